@@ -1,0 +1,1 @@
+"""Makes labelled training dialogues from the services in `services/*.toml`."""
