@@ -1,0 +1,17 @@
+//! Turns, values and the state that they build up.
+
+mod state;
+mod turn;
+mod value;
+
+pub use state::{DialogueState, ServiceState};
+pub use turn::{ActKind, Scope, SystemAct, SystemTurn, Turn};
+pub use value::{Content, Source, Speaker, Value};
+
+/// Whether two texts differ at most in letter case and outer white space.
+pub(crate) fn same_text(a: &str, b: &str) -> bool {
+    fn folded(text: &str) -> impl Iterator<Item = char> {
+        text.trim().chars().flat_map(char::to_lowercase)
+    }
+    folded(a).eq(folded(b))
+}

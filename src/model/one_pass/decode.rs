@@ -1,0 +1,222 @@
+//! From the network's scores to [`Evidence`].
+
+use super::passage::Passage;
+use super::questions::{Origin, Question, Questions, Spot};
+use crate::{Evidence, Proposal, Reading, SlotEvidence, Sources, Speaker, Status};
+
+/// How many values are proposed for a slot.
+const BEST: usize = 4;
+/// How many starts, and how many ends, are tried.
+const ENDS: usize = 6;
+
+pub(super) struct Decoder<'a> {
+    questions: Questions<'a>,
+    passage: &'a Passage,
+    outputs: &'a [f32],
+    /// For each piece of the user's text, the probability of each slot's tag.
+    tags: Vec<Vec<f32>>,
+}
+
+impl<'a> Decoder<'a> {
+    pub fn new(questions: Questions<'a>, passage: &'a Passage, outputs: &'a [f32]) -> Self {
+        let by_slot = |question: &Question<Option<usize>>| {
+            let mut probabilities = vec![0.0; questions.layout.slots.len()];
+            for (slot, probability) in question.answers(outputs) {
+                slot.into_iter().for_each(|slot| probabilities[slot] = probability);
+            }
+            probabilities
+        };
+        let tags = questions.tags().iter().map(by_slot).collect();
+        Self { questions, passage, outputs, tags }
+    }
+
+    /// The evidence for the service. Slots that are not on the card say nothing.
+    pub fn evidence(&self) -> Evidence {
+        let mut evidence = Evidence::new(self.questions.frame.service);
+        evidence.relevance = self.questions.relevance().yes(self.outputs);
+        for (intent, probability) in self.questions.intent().answers(self.outputs) {
+            intent.into_iter().for_each(|intent| evidence.intents[intent] = probability);
+        }
+        for (slot, layout) in self.questions.layout.slots.iter().enumerate() {
+            evidence.slots[layout.index] = self.slot(slot);
+        }
+        evidence
+    }
+
+    fn slot(&self, slot: usize) -> SlotEvidence {
+        let frame = self.questions.frame;
+        let mut status = Status { unchanged: 0.0, ..Status::default() };
+        let mut sources = Sources { system: 0.0, carried: vec![0.0; frame.candidates.len()] };
+        let mut said = 0.0;
+        for (origin, probability) in self.questions.origin(slot).answers(self.outputs) {
+            *match origin {
+                Origin::Unchanged => &mut status.unchanged,
+                Origin::DontCare => &mut status.dontcare,
+                Origin::Cleared => &mut status.cleared,
+                Origin::Said => &mut said,
+                Origin::System => &mut sources.system,
+                Origin::Carried(index) => &mut sources.carried[index],
+            } = probability;
+        }
+        status.active = said + sources.system + sources.carried.iter().sum::<f32>();
+        let mut evidence = SlotEvidence {
+            requested: self.questions.requested(slot).yes(self.outputs),
+            related: sources.carried.iter().map(|p| p / status.active.max(1e-9)).collect(),
+            mention: if frame.system.acts.is_empty() { self.mention(slot) } else { None },
+            sources: Some(sources),
+            status,
+            ..SlotEvidence::default()
+        };
+        let definition = self.questions.slot(slot).0;
+        if definition.is_list {
+            self.list(slot, &mut evidence);
+        } else if said > 1e-3 {
+            evidence.values = match definition.members {
+                Some(_) => self.members(slot),
+                None => self.spans(self.questions.span(slot)),
+            };
+            evidence.values.iter_mut().for_each(|proposal| proposal.probability *= said);
+        }
+        evidence
+    }
+
+    fn members(&self, slot: usize) -> Vec<Proposal> {
+        let answers = self.questions.member(slot).answers(self.outputs).into_iter();
+        best(
+            answers.map(|(index, probability)| member(Speaker::User, index, probability)).collect(),
+        )
+    }
+
+    /// The best spans. They share the probability that there is one.
+    fn spans(&self, ends: [Question<Option<Spot>>; 2]) -> Vec<Proposal> {
+        let [starts, ends] = ends.map(|question| question.answers(self.outputs));
+        let none = |answers: &[(Option<Spot>, f32)]| {
+            answers.iter().find(|(spot, _)| spot.is_none()).map_or(0.0, |a| a.1)
+        };
+        let present = 1.0 - (none(&starts) + none(&ends)) / 2.0;
+        let likeliest = |answers: &[(Option<Spot>, f32)],
+                         at: fn(&std::ops::Range<usize>) -> usize| {
+            let mut spots: Vec<(Spot, f32)> =
+                answers.iter().filter_map(|&(spot, p)| Some((spot?, p))).collect();
+            spots.retain(|(spot, _)| {
+                let side = self.passage.side(spot.speaker);
+                side.is_boundary(at(&side.pieces[spot.piece].bytes))
+            });
+            spots.sort_by(|a, b| b.1.total_cmp(&a.1));
+            spots.truncate(ENDS);
+            spots
+        };
+        let ends = likeliest(&ends, |bytes| bytes.end);
+        let mut spans = Vec::new();
+        for (start, p) in likeliest(&starts, |bytes| bytes.start) {
+            for &(end, q) in ends
+                .iter()
+                .filter(|(end, _)| end.speaker == start.speaker && end.piece >= start.piece)
+            {
+                let reading = self.passage.reading(start.speaker, start.piece, end.piece);
+                spans.push(Proposal { reading, probability: p * q });
+            }
+        }
+        let total = spans.iter().map(|span| span.probability).sum::<f32>().max(1e-30);
+        spans.iter_mut().for_each(|span| span.probability *= present / total);
+        best(spans)
+    }
+
+    fn mention(&self, slot: usize) -> Option<Proposal> {
+        if self.passage.system.pieces.is_empty() {
+            return None;
+        }
+        if self.questions.slot(slot).0.members.is_some() {
+            let answers = self.questions.mentioned_member(slot).answers(self.outputs).into_iter();
+            let (index, probability) = answers.max_by(|a, b| a.1.total_cmp(&b.1))?;
+            return Some(member(Speaker::System, index?, probability));
+        }
+        let spans = self.spans(self.questions.mention(slot));
+        let present: f32 = spans.iter().map(|span| span.probability).sum();
+        spans.into_iter().next().filter(|_| present > 0.5)
+    }
+
+    fn list(&self, slot: usize, evidence: &mut SlotEvidence) {
+        let definition = self.questions.slot(slot).0;
+        let held = self
+            .questions
+            .frame
+            .state()
+            .value(&definition.name)
+            .map(|list| list.items())
+            .unwrap_or_default();
+        evidence.kept = vec![1.0; held.len()];
+        for (index, question) in self.questions.listed(slot) {
+            let probability = question.yes(self.outputs);
+            let position = match &definition.members {
+                Some(members) => held.iter().position(|item| item.text() == Some(&members[index])),
+                None => Some(index),
+            };
+            match position {
+                Some(position) => evidence.kept[position] = probability,
+                None => evidence.values.push(member(Speaker::User, index, probability)),
+            }
+        }
+        // Each run of whole words with this slot's tag is an item.
+        let side = &self.passage.user;
+        let pieces: Vec<usize> = (0..self.tags.len()).collect();
+        let words: Vec<&[usize]> =
+            pieces.chunk_by(|_, &next| !side.is_boundary(side.pieces[next].bytes.start)).collect();
+        let tag = |pieces: &[usize]| {
+            pieces.iter().map(|&piece| self.tags[piece][slot]).sum::<f32>() / pieces.len() as f32
+        };
+        for run in words.chunk_by(|a, b| (tag(a) > 0.5) == (tag(b) > 0.5)).map(<[_]>::concat) {
+            if tag(&run) > 0.5 {
+                let reading = self.passage.reading(Speaker::User, run[0], run[run.len() - 1]);
+                evidence.values.push(Proposal { reading, probability: tag(&run) });
+            }
+        }
+    }
+}
+
+fn member(speaker: Speaker, index: usize, probability: f32) -> Proposal {
+    Proposal { reading: Reading::Member { speaker, index }, probability }
+}
+
+fn best(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
+    proposals.sort_by(|a, b| b.probability.total_cmp(&a.probability));
+    proposals.truncate(BEST);
+    proposals
+}
+
+/// Joins the evidence from one window of a long exchange to that from the windows before it.
+/// What is said later wins, as it would in a later turn.
+pub(super) fn join(service: &crate::Service, earlier: Evidence, mut later: Evidence) -> Evidence {
+    let weight = |evidence: &Evidence| evidence.relevance * evidence.intents.iter().sum::<f32>();
+    if weight(&earlier) > weight(&later).max(0.0) && weight(&later) < 0.9 {
+        later.intents = earlier.intents;
+    }
+    let relevance = earlier.relevance.max(later.relevance);
+    // A window that is about something else has little say.
+    let share = |of: f32| (2.0 * of / relevance.max(1e-9)).min(1.0);
+    for ((mut earlier_slot, slot), definition) in
+        earlier.slots.into_iter().zip(&mut later.slots).zip(&service.slots)
+    {
+        let change =
+            |slot: &SlotEvidence, relevance| (1.0 - slot.status.unchanged) * share(relevance);
+        let (before, now) =
+            (change(&earlier_slot, earlier.relevance), change(slot, later.relevance));
+        let requested = (slot.requested * share(later.relevance))
+            .max(earlier_slot.requested * share(earlier.relevance));
+        let mention = slot.mention.take().or(earlier_slot.mention.take());
+        if definition.is_list && before > 0.5 && now > 0.5 {
+            slot.values.splice(0..0, earlier_slot.values);
+            slot.kept
+                .iter_mut()
+                .zip(earlier_slot.kept)
+                .for_each(|(kept, before)| *kept = kept.min(before));
+        } else if before > now && now < 0.9 {
+            *slot = earlier_slot;
+        } else if now < 0.5 && slot.status.unchanged < 0.5 {
+            *slot = SlotEvidence::default();
+        }
+        (slot.requested, slot.mention) = (requested, mention);
+    }
+    later.relevance = relevance;
+    later
+}

@@ -1,0 +1,142 @@
+//! The text of an exchange, in windows that the encoder can take.
+
+use std::ops::Range;
+
+use crate::model::lexicon::{Lexicon, Piece};
+use crate::{Reading, Result, Speaker, SystemTurn};
+
+/// A side of up to this many pieces is read whole.
+const WHOLE: usize = 112;
+/// A longer side is read in windows of up to this many.
+const WINDOW: usize = 64;
+/// How many pieces two windows share where no sentence ends between them.
+const OVERLAP: usize = 24;
+
+/// A window on one speaker's text.
+#[derive(Clone, Default)]
+pub(crate) struct Side {
+    pub text: String,
+    /// Where `text` starts in the whole text.
+    pub offset: usize,
+    /// With their bytes in `text`.
+    pub pieces: Vec<Piece>,
+}
+
+impl Side {
+    fn windows(lexicon: &Lexicon, text: &str) -> Result<Vec<Self>> {
+        let pieces = lexicon.pieces(text)?;
+        if pieces.len() <= WHOLE {
+            return Ok(vec![Self { text: text.to_owned(), offset: 0, pieces }]);
+        }
+        let after_space = |&i: &usize| pieces[i - 1].bytes.end < pieces[i].bytes.start;
+        let after_sentence = |i: &usize| {
+            let end = pieces[i - 1].bytes.end;
+            // "Dr." and "St." end no sentence.
+            let word = text[..end].rsplit(char::is_whitespace).next().unwrap_or_default();
+            after_space(i) && (word.ends_with(['?', '!']) || word.ends_with('.') && word.len() > 4)
+        };
+        let (mut windows, mut start) = (Vec::new(), 0);
+        while pieces.len() - start > WINDOW {
+            let limit = start + WINDOW;
+            let word_before = |end: usize| (end - 8..=end).rev().find(after_space).unwrap_or(end);
+            let (end, next) = match (start + 8..=limit).rev().find(after_sentence) {
+                Some(end) => (end, end),
+                None => (word_before(limit), word_before(limit - OVERLAP)),
+            };
+            windows.push(Self::cut(text, &pieces[start..end]));
+            start = next;
+        }
+        windows.push(Self::cut(text, &pieces[start..]));
+        Ok(windows)
+    }
+
+    fn cut(text: &str, pieces: &[Piece]) -> Self {
+        let offset = pieces.iter().map(|piece| piece.bytes.start).min().unwrap_or(0);
+        let end = pieces.iter().map(|piece| piece.bytes.end).max().unwrap_or(0);
+        let moved = |Piece { id, bytes }: &Piece| Piece {
+            id: *id,
+            bytes: bytes.start - offset..bytes.end - offset,
+        };
+        Self {
+            text: text[offset..end].to_owned(),
+            offset,
+            pieces: pieces.iter().map(moved).collect(),
+        }
+    }
+
+    /// The characters on both sides of a byte position.
+    pub fn around(&self, at: usize) -> [Option<char>; 2] {
+        [self.text[..at].chars().next_back(), self.text[at..].chars().next()]
+    }
+
+    /// Whether a value can start or end at a byte position: anywhere but inside a run of letters
+    /// or of digits. Scripts without letter case need not put spaces between words.
+    pub fn is_boundary(&self, at: usize) -> bool {
+        let [Some(before), Some(after)] = self.around(at) else { return true };
+        let letter = |c: char| c.is_lowercase() || c.is_uppercase();
+        !(letter(before) && letter(after) || before.is_numeric() && after.is_numeric())
+    }
+}
+
+/// One value of an act that offers a choice, written out for a system turn without text.
+#[derive(Clone)]
+struct Choice {
+    bytes: Range<usize>,
+    reading: Reading,
+}
+
+/// A window on an exchange.
+#[derive(Clone)]
+pub(crate) struct Passage {
+    pub system: Side,
+    pub user: Side,
+    /// Whether the user's words are in it. If not, it is read only for what the system said.
+    pub has_reply: bool,
+    choices: Vec<Choice>,
+}
+
+impl Passage {
+    /// The windows on an exchange, in order. Nearly always there is one.
+    pub fn all(lexicon: &Lexicon, system: &SystemTurn, utterance: &str) -> Result<Vec<Self>> {
+        let (mut text, mut choices) = (system.text.clone(), Vec::new());
+        let offers = system.acts.iter().enumerate().filter(|(_, act)| act.values.len() > 1);
+        for (act, offer) in offers.filter(|_| system.text.is_empty()) {
+            for (index, value) in offer.values.iter().enumerate() {
+                let bytes = text.len()..text.len() + value.len();
+                choices.push(Choice { bytes, reading: Reading::ActValue { act, index } });
+                text += value;
+                text += if index + 1 < offer.values.len() { " or " } else { "? " };
+            }
+        }
+        let mut earlier = Side::windows(lexicon, &text)?;
+        let last = earlier.pop().unwrap_or_default();
+        let passage =
+            |system, user, has_reply| Self { system, user, has_reply, choices: choices.clone() };
+        let unanswered = earlier.into_iter().filter(|_| system.acts.is_empty());
+        let replies = Side::windows(lexicon, utterance)?.into_iter();
+        Ok(unanswered
+            .map(|system| passage(system, Side::default(), false))
+            .chain(replies.map(|user| passage(last.clone(), user, true)))
+            .collect())
+    }
+
+    pub fn side(&self, speaker: Speaker) -> &Side {
+        match speaker {
+            Speaker::User => &self.user,
+            Speaker::System => &self.system,
+        }
+    }
+
+    /// What the pieces from `first` to `last` of one side point at.
+    pub fn reading(&self, speaker: Speaker, first: usize, last: usize) -> Reading {
+        let side = self.side(speaker);
+        let range =
+            side.offset + side.pieces[first].bytes.start..side.offset + side.pieces[last].bytes.end;
+        let overlaps =
+            |choice: &&Choice| speaker == Speaker::System && range.start < choice.bytes.end;
+        match self.choices.iter().find(overlaps) {
+            Some(choice) => choice.reading.clone(),
+            None => Reading::Span { speaker, range },
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Which services to read a turn for, and which of them it concerns.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use crate::{DialogueState, Error, NluBackend, Result, Schema, Scope, Service, Turn};
+
+/// The most services that a turn is read for, where the backend can rank them.
+const MOST_READ: usize = 3;
+/// How many of them are read at first. The rest are read if none of these is likely.
+const FIRST_READ: usize = 2;
+/// The relevance that the main service needs. It is low because a lost turn costs more than one
+/// that was read and changed nothing.
+const MAIN: f32 = 0.15;
+/// The relevance at which a service is likely.
+const LIKELY: f32 = 0.5;
+
+/// The services to read a turn for, in order.
+pub(super) struct Shortlist {
+    pub first: Vec<Arc<Service>>,
+    pub reserve: Vec<Arc<Service>>,
+}
+
+pub(super) fn shortlist(
+    backend: &dyn NluBackend,
+    schema: &Schema,
+    state: &DialogueState,
+    turn: &Turn,
+) -> Result<Shortlist> {
+    let mut services: Vec<&Arc<Service>> = match &turn.scope {
+        Scope::Any => schema.services().iter().collect(),
+        Scope::Among(names) | Scope::Pinned(names) => {
+            let mut seen = HashSet::new();
+            let distinct = names.iter().filter(|name| seen.insert(*name));
+            distinct.map(|name| schema.service(name)).collect::<Result<_>>()?
+        }
+    };
+    let mut first = services.len();
+    if services.len() > MOST_READ
+        && !matches!(turn.scope, Scope::Pinned(_))
+        && let Some(scores) = backend.rank(&turn.text, &services)?
+    {
+        if scores.len() != services.len() {
+            return Err(Error::backend("`rank` did not return one score for each service"));
+        }
+        // A reply such as "yes" resembles no service, so the one under way is always read.
+        let asked = turn.system.acts.iter().rev().map(|act| &act.service);
+        let current =
+            asked.chain(state.focus()).find(|name| services.iter().any(|s| s.name == **name));
+        let mut ranked: Vec<_> = services.into_iter().zip(scores).collect();
+        let is_current = |service: &Service| Some(&service.name) == current;
+        ranked.sort_by(|a, b| is_current(b.0).cmp(&is_current(a.0)).then(b.1.total_cmp(&a.1)));
+        services = ranked.into_iter().take(MOST_READ).map(|(service, _)| service).collect();
+        first = FIRST_READ;
+    }
+    let mut all: Vec<Arc<Service>> = services.into_iter().cloned().collect();
+    Ok(Shortlist { reserve: all.split_off(first), first: all })
+}
+
+/// Whether the services read so far make the reserve needless.
+pub(super) fn is_settled(relevances: &[f32]) -> bool {
+    relevances.iter().any(|&relevance| relevance > LIKELY)
+}
+
+/// The positions of the services that a turn concerns, the main one first, and the probability
+/// that they are the right ones.
+pub(super) fn choose(scope: &Scope, relevances: &[f32]) -> (Vec<usize>, f32) {
+    let mut order: Vec<usize> = (0..relevances.len()).collect();
+    if matches!(scope, Scope::Pinned(_)) {
+        return (order, 1.0);
+    }
+    order.sort_by(|&a, &b| relevances[b].total_cmp(&relevances[a]));
+    let passing = order.into_iter().zip([MAIN, LIKELY]).filter(|&(i, bar)| relevances[i] > bar);
+    let chosen: Vec<usize> = passing.map(|(i, _)| i).collect();
+    let agreement = |(i, &p): (usize, &f32)| if chosen.contains(&i) { p } else { 1.0 - p };
+    let confidence = relevances.iter().enumerate().map(agreement).product();
+    (chosen, confidence)
+}

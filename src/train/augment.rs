@@ -1,0 +1,81 @@
+//! Varies schemas and turns in the ways that real ones vary.
+
+use fastrand::Rng;
+
+use super::sampler::Topic;
+use crate::model::lexicon::Lexicon;
+use crate::model::one_pass::Passage;
+use crate::{Service, SystemTurn};
+
+/// The most slots on a training card.
+const SLOTS: usize = 20;
+
+/// A service with names and descriptions drawn apart from its paraphrases, and some left blank.
+pub(super) fn wording(topic: &Topic, rng: &mut Rng) -> Service {
+    let mut service = Service::clone(&topic.service);
+    let blank = if rng.f32() < 0.06 { 1.0 } else { 0.05 };
+    let mut reword =
+        |name: &mut String, description: &mut String, of: &dyn Fn(&Service) -> [&String; 2]| {
+            for (part, text) in [name, &mut *description].into_iter().enumerate() {
+                if rng.f32() < 0.65
+                    && let Some(paraphrase) = rng.choice(&topic.paraphrases)
+                {
+                    text.clone_from(of(paraphrase)[part]);
+                }
+            }
+            if rng.f32() < blank {
+                description.clear();
+            }
+        };
+    reword(&mut service.name, &mut service.description, &|s| [&s.name, &s.description]);
+    for (i, slot) in service.slots.iter_mut().enumerate() {
+        reword(&mut slot.name, &mut slot.description, &|s| {
+            [&s.slots[i].name, &s.slots[i].description]
+        });
+    }
+    for (i, intent) in service.intents.iter_mut().enumerate() {
+        reword(&mut intent.name, &mut intent.description, &|s| {
+            [&s.intents[i].name, &s.intents[i].description]
+        });
+    }
+    service
+}
+
+/// The slots to show. Leaving out one that the user fills teaches that not every value has a
+/// slot, and leaving out results saves time.
+pub(super) fn slots(service: &Service, rng: &mut Rng) -> Vec<usize> {
+    let chance =
+        |slot: usize| if service.is_settable(&service.slots[slot].name) { 0.95 } else { 0.6 };
+    let mut slots: Vec<usize> =
+        (0..service.slots.len()).filter(|&slot| rng.f32() < chance(slot)).collect();
+    rng.shuffle(&mut slots);
+    slots.truncate(SLOTS);
+    slots
+}
+
+/// A system turn as text, as acts, or as both.
+pub(super) fn system(system: &SystemTurn, rng: &mut Rng) -> SystemTurn {
+    let mut system = system.clone();
+    match rng.f32() {
+        ..0.28 => system.acts.clear(),
+        ..0.48 if !system.acts.is_empty() => system.text.clear(),
+        _ => {}
+    }
+    system
+}
+
+/// An utterance as it may be typed in haste. Every byte that stays keeps its place.
+pub(super) fn utterance(utterance: &str, rng: &mut Rng) -> String {
+    let kept =
+        if rng.f32() < 0.2 { utterance.trim_end_matches(['.', '!', '?']) } else { utterance };
+    if rng.f32() < 0.15 { kept.to_ascii_lowercase() } else { kept.to_owned() }
+}
+
+/// Hides a few pieces, so that values are also found by what stands around them.
+pub(super) fn blur(passage: &mut Passage, lexicon: &Lexicon, rng: &mut Rng) {
+    for piece in passage.system.pieces.iter_mut().chain(&mut passage.user.pieces) {
+        if rng.f32() < 0.02 {
+            piece.id = lexicon.unknown;
+        }
+    }
+}

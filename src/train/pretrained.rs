@@ -1,0 +1,104 @@
+//! Reads a BERT encoder as Hugging Face stores it.
+
+use std::path::{Path, PathBuf};
+
+use safetensors::SafeTensors;
+use serde::Deserialize;
+
+use crate::error::InFile;
+use crate::model::bert::{BertConfig, WORDS};
+use crate::model::file::{Config, ModelFile, System, read_matrix};
+use crate::model::matrix::{Matrix, Weights};
+use crate::{Error, Result, json};
+
+const LAYER_PARTS: [(&str, &[&str]); 6] = [
+    ("qkv", &["attention.self.query", "attention.self.key", "attention.self.value"]),
+    ("attended", &["attention.output.dense"]),
+    ("attended_norm", &["attention.output.LayerNorm"]),
+    ("expand", &["intermediate.dense"]),
+    ("contract", &["output.dense"]),
+    ("output_norm", &["output.LayerNorm"]),
+];
+
+#[derive(Deserialize)]
+struct Architecture {
+    model_type: Option<String>,
+    hidden_act: Option<String>,
+    position_embedding_type: Option<String>,
+}
+
+pub(super) fn from_folder(folder: &Path) -> Result<ModelFile> {
+    load(|name| Ok(folder.join(name)))
+}
+
+pub(super) fn from_hub(name: &str) -> Result<ModelFile> {
+    let fault = |cause| {
+        Error::Data(format!("`{name}` is no file or folder, and the hub does not give it: {cause}"))
+    };
+    let (owner, repository) = name.split_once('/').unwrap_or(("", name));
+    let repository = hf_hub::HFClientSync::new().map_err(fault)?.model(owner, repository);
+    load(|file| repository.download_file().filename(file).send().map_err(fault))
+}
+
+fn load(find: impl Fn(&str) -> Result<PathBuf>) -> Result<ModelFile> {
+    let encoder = json::read(&find("config.json")?, config)?;
+    let (tokenizer, tensors) = (find("tokenizer.json")?, find("model.safetensors")?);
+    Ok(ModelFile {
+        tokenizer: std::fs::read(&tokenizer).in_file(&tokenizer)?,
+        weights: weights(&encoder, &std::fs::read(&tensors).in_file(&tensors)?)
+            .in_file(&tensors)?,
+        config: Config { system: System::OnePass, encoder, training: None },
+    })
+}
+
+fn config(text: &str) -> Result<BertConfig> {
+    let Architecture { model_type, hidden_act, position_embedding_type } = json::parse(text)?;
+    for (found, needed) in
+        [(model_type, "bert"), (hidden_act, "gelu"), (position_embedding_type, "absolute")]
+    {
+        if let Some(found) = found.filter(|found| found != needed) {
+            return Err(Error::model_part(
+                "config",
+                format!("the encoder uses `{found}`, and only `{needed}` is supported"),
+            ));
+        }
+    }
+    let config: BertConfig = json::parse(text)?;
+    config.check().map(|()| config)
+}
+
+fn weights(config: &BertConfig, bytes: &[u8]) -> Result<Weights> {
+    let tensors =
+        SafeTensors::deserialize(bytes).map_err(|cause| Error::model_part("tensors", cause))?;
+    let get = |name: &str| {
+        // Checkpoints with a head have a prefix, and the first ones name the norms' parts in Greek.
+        let greek = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
+        let spellings = [name.to_owned(), format!("bert.{name}"), format!("bert.{greek}"), greek];
+        let view = spellings.iter().find_map(|name| tensors.tensor(name).ok());
+        read_matrix(name, &view.ok_or_else(|| Error::model_part(name, "it is missing"))?)
+    };
+    let mut weights = Weights::new();
+    for (ours, theirs) in [
+        (WORDS, "word_embeddings.weight"),
+        ("bert.positions", "position_embeddings.weight"),
+        ("bert.segments", "token_type_embeddings.weight"),
+        ("bert.norm.weight", "LayerNorm.weight"),
+        ("bert.norm.bias", "LayerNorm.bias"),
+    ] {
+        weights.insert(ours.to_owned(), get(&format!("embeddings.{theirs}"))?);
+    }
+    for layer in 0..config.num_hidden_layers {
+        for (ours, theirs) in LAYER_PARTS {
+            for kind in ["weight", "bias"] {
+                let parts =
+                    theirs.iter().map(|part| get(&format!("encoder.layer.{layer}.{part}.{kind}")));
+                let parts: Vec<Matrix> = parts.collect::<Result<_>>()?;
+                let floats: Vec<f32> = parts.iter().flat_map(Matrix::floats).collect();
+                let columns = if parts[0].shape[0] == 1 { floats.len() } else { parts[0].shape[1] };
+                let shape = [floats.len() / columns, columns];
+                weights.insert(format!("bert.{layer}.{ours}.{kind}"), Matrix::new(floats, shape));
+            }
+        }
+    }
+    Ok(weights)
+}
