@@ -22,6 +22,8 @@ pub use dialogue::{
     Turn, Value,
 };
 pub use error::{Error, ItemKind, ModelFault, Result, SchemaFault};
+/// The date and time library that typed values use.
+pub use jiff;
 pub use limits::Limit;
 #[cfg(feature = "model")]
 pub use model::{Device, Model, ModelOptions};
@@ -30,4 +32,5 @@ pub use nlu::{
 };
 pub use policy::{Decision, Edit, StatePolicy};
 pub use schema::{Intent, Need, Parameter, Schema, Service, Slot, ValueType};
-pub use tracker::{Change, ServiceUpdate, Tracker, Update};
+pub use tracker::{Call, Change, ServiceUpdate, Snapshot, Tracker, Update};
+pub use typed::Typed;

@@ -4,6 +4,7 @@ mod state;
 mod turn;
 mod value;
 
+pub(crate) use state::SlotRecord;
 pub use state::{DialogueState, ServiceState};
 pub use turn::{ActKind, Scope, SystemAct, SystemTurn, Turn};
 pub use value::{Content, Source, Speaker, Value};

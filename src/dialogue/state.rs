@@ -19,18 +19,13 @@ pub(crate) struct Dated {
 
 /// All that is remembered about one slot.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
 pub(crate) struct SlotRecord {
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub current: Option<Dated>,
     /// Values that were replaced, oldest first.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
     pub earlier: Vec<Dated>,
     /// The newest value that the system gave the slot.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub mention: Option<Dated>,
     /// The value in a finished intent, which only other services may carry over.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub finished: Option<Dated>,
 }
 
@@ -38,7 +33,10 @@ impl SlotRecord {
     /// Sets or clears the value, and keeps the one that it replaces.
     pub fn replace(&mut self, value: Option<Value>, turn: u32) {
         let old = std::mem::replace(&mut self.current, value.map(|value| Dated { value, turn }));
-        let Some(old) = old else { return };
+        let Some(old) = old else {
+            // What came before this value is "unset", not a value that was cleared.
+            return self.earlier.clear();
+        };
         if self.current.is_none() {
             self.forget_mention_of(&old.value);
         }

@@ -22,7 +22,7 @@ pub enum Speaker {
 /// Where a value came from. Turns count from 0, and a system turn shares the number of the
 /// user's turn after it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case", tag = "kind")]
+#[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Source {
     /// Words that someone said.
@@ -68,6 +68,15 @@ pub enum Content {
     /// The user said that any value will do.
     #[serde(rename = "dontcare")]
     DontCare,
+}
+
+impl Content {
+    /// A list of texts from the host.
+    pub fn list(items: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self::List(
+            items.into_iter().map(|item| Value::new(item.into(), Source::Host, 1.0)).collect(),
+        )
+    }
 }
 
 impl From<&str> for Content {

@@ -8,11 +8,6 @@ pub enum Need {
     Required,
     /// The intent can be called without it.
     Optional,
-    /// It is required in an optional object, and so needed once that object has any value.
-    WithinObject {
-        /// How many keys of the slot's [`path`](crate::Slot::path) lead to the object.
-        depth: usize,
-    },
 }
 
 /// A slot as an argument of an intent.
@@ -25,6 +20,19 @@ pub struct Parameter {
     pub need: Need,
     /// What a call uses when the slot is unset. Defaults never enter the state.
     pub default: Option<serde_json::Value>,
+    /// How many keys of the slot's [`path`](crate::Slot::path) lead to the innermost optional
+    /// object around it, or 0. Its need and default apply only once that object has a value.
+    pub within: usize,
+}
+
+/// A part of a call's arguments that no slot stands for: a constant, or an object that must be
+/// there even when it is empty.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Fixed {
+    pub path: Vec<String>,
+    pub value: serde_json::Value,
+    /// As [`Parameter::within`].
+    pub within: usize,
 }
 
 /// Something that a user can want done.
@@ -41,6 +49,7 @@ pub struct Intent {
     pub parameters: Vec<Parameter>,
     /// The slots that it reports. A slot that is only a result can be asked about, never set.
     pub results: Vec<String>,
+    pub(crate) fixed: Vec<Fixed>,
 }
 
 impl Intent {
@@ -52,6 +61,7 @@ impl Intent {
             is_transactional: false,
             parameters: Vec::new(),
             results: Vec::new(),
+            fixed: Vec::new(),
         }
     }
 
@@ -101,7 +111,7 @@ impl Intent {
         default: Option<serde_json::Value>,
     ) -> Self {
         let slot = slot.into();
-        self.parameters.push(Parameter { slot, need, default });
+        self.parameters.push(Parameter { slot, need, default, within: 0 });
         self
     }
 }

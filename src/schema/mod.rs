@@ -1,9 +1,11 @@
 //! Services, intents and slots: what a host app can do, in plain words.
 
 mod intent;
+mod json_schema;
 mod service;
 mod sgd;
 mod slot;
+mod tools;
 mod validate;
 
 use std::collections::HashMap;
@@ -58,9 +60,29 @@ impl Schema {
         })
     }
 
-    /// Reads an SGD `schema.json`.
+    /// Reads a schema in any of these forms, which it tells apart by their keys:
+    ///
+    /// - an SGD `schema.json`;
+    /// - OpenAI or Anthropic tool definitions: one, an array, or a request with `tools`;
+    /// - the result of MCP's `tools/list`, with or without its JSON-RPC envelope;
+    /// - a JSON Schema of an object, as [`Service::from_json_schema`] reads it, named by its title.
+    ///
+    /// Each tool becomes a service with one intent, both under the tool's name.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Json`] for malformed text, and [`Error::Schema`] for what [`Schema::new`] refuses
+    /// or what cannot be tracked. Nothing is dropped.
     pub fn from_json(text: &str) -> Result<Self> {
-        Self::new(sgd::services(json::parse(text)?)?)
+        let document: serde_json::Value = json::parse(text)?;
+        let first = document.get(0).unwrap_or(&document);
+        if !["service_name", "slots", "intents"].iter().any(|key| first.get(key).is_some()) {
+            return Self::new(tools::services(&document)?);
+        }
+        // From the text again, so that an error has a line and a column.
+        let services: Vec<sgd::SgdService> =
+            if document.is_array() { json::parse(text)? } else { vec![json::parse(text)?] };
+        Self::new(services.into_iter().map(Service::from))
     }
 
     /// Reads a file in any form that [`Schema::from_json`] takes.

@@ -62,10 +62,6 @@ impl From<Scalar> for String {
     }
 }
 
-pub(super) fn services(services: Vec<SgdService>) -> crate::Result<Vec<Service>> {
-    Ok(services.into_iter().map(Service::from).collect())
-}
-
 impl From<SgdService> for Service {
     fn from(sgd: SgdService) -> Self {
         Self {

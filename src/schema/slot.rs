@@ -46,6 +46,10 @@ pub struct Slot {
     pub is_list: bool,
     /// The keys that lead to it in a call's arguments: its name, unless it is nested.
     pub path: Vec<String>,
+    /// The numbers that a call accepts for it.
+    pub range: std::ops::RangeInclusive<f64>,
+    /// Its JSON Schema `format`, which decides how a call writes a time.
+    pub format: Option<String>,
 }
 
 impl Slot {
@@ -59,6 +63,8 @@ impl Slot {
             members: None,
             value_type: ValueType::Text,
             is_list: false,
+            range: f64::NEG_INFINITY..=f64::INFINITY,
+            format: None,
         }
     }
 

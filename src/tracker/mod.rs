@@ -1,13 +1,18 @@
 //! The tracker: one dialogue's state, and the turns and edits that change it.
 
+mod call;
+mod edits;
 mod observe;
 mod routing;
+mod snapshot;
 mod update;
 
 use std::collections::VecDeque;
 use std::fmt;
 use std::sync::Arc;
 
+pub use call::Call;
+pub use snapshot::Snapshot;
 pub use update::{Change, ServiceUpdate, Update};
 
 use crate::policy::DefaultPolicy;

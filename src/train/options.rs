@@ -78,6 +78,8 @@ pub struct TrainOptions {
     pub replicas: usize,
     /// The encoder's peak learning rate. The new layers get four times as much.
     pub learning_rate: f64,
+    /// The share of the steps, at the end, over which the rate falls to zero.
+    pub decay: f64,
     /// How often the previous intent is withheld, so that the model does not just repeat it.
     pub intent_dropout: f32,
     /// Decides everything that is random.
@@ -106,6 +108,7 @@ impl TrainOptions {
             step_tokens: 3200,
             replicas: 2,
             learning_rate: if is_tuning { 5e-5 } else { 2e-4 },
+            decay: 0.6,
             intent_dropout: 0.2,
             seed: 0,
             score_every: if is_tuning { 50 } else { 500 },
@@ -125,18 +128,19 @@ impl TrainOptions {
             "weights and the learning rate must be above 0"
         } else if [self.steps, self.step_tokens, self.replicas, self.score_every].contains(&0) {
             "steps, tokens, replicas and the scoring interval must be above 0"
-        } else if !(0.0..=1.0).contains(&self.intent_dropout) {
-            "the intent dropout must be from 0 to 1"
+        } else if !(0.0..=1.0).contains(&self.intent_dropout) || !(0.0..=1.0).contains(&self.decay)
+        {
+            "the intent dropout and the decay must be from 0 to 1"
         } else {
             return Ok(());
         };
         Err(Error::Data(cause.into()))
     }
 
-    /// The learning rate rises for up to 150 steps, holds, and falls to zero over the last 60%.
+    /// The learning rate rises for up to 150 steps, holds, and falls to zero.
     pub(super) fn rate(&self, step: usize) -> f64 {
         let rise = (step + 1) as f64 / (self.steps / 10).clamp(1, 150) as f64;
-        let fall = (self.steps - step) as f64 / (0.6 * self.steps as f64);
+        let fall = (self.steps - step) as f64 / (self.decay * self.steps as f64);
         self.learning_rate * rise.min(fall).min(1.0)
     }
 }

@@ -102,3 +102,80 @@ fn weights(config: &BertConfig, bytes: &[u8]) -> Result<Weights> {
     }
     Ok(weights)
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+    use crate::Device;
+    use crate::model::bert::{Bert, Place};
+    use crate::model::lexicon::Lexicon;
+    use crate::model::ops::{Plan, View, floats, matrix};
+    use crate::model::params::Stored;
+
+    const FIXTURES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+
+    /// Encodes the texts of a reference file in one batch, and compares the last layer.
+    fn assert_parity(mut file: ModelFile, reference: &str, device: Device) {
+        let path = Path::new(FIXTURES).join(reference);
+        let expected: BTreeMap<String, Vec<f32>> = json::read(&path, json::parse).unwrap();
+        let lexicon = Lexicon::new(&file.tokenizer, file.weights.remove(WORDS).unwrap()).unwrap();
+        let (mut words, mut places, mut views) = (Vec::new(), Vec::new(), Vec::new());
+        for text in expected.keys() {
+            let ids =
+                [vec![lexicon.cls], lexicon.ids(text, 99).unwrap(), vec![lexicon.sep]].concat();
+            let rows = places.len()..places.len() + ids.len();
+            ids.iter().for_each(|&id| lexicon.push_bag(&[id], &mut words));
+            places.extend((0..ids.len()).map(|position| Place { position, segment: 0 }));
+            views.push(View { rows: rows.clone(), own: vec![rows], cached: vec![] });
+        }
+        let mut plan = Plan::default();
+        plan.add(&views);
+        let device = device.open().unwrap();
+        let bert =
+            Bert::new(&file.config.encoder, &mut Stored { weights: file.weights, device: &device });
+        let hidden = bert
+            .unwrap()
+            .forward(matrix(words, lexicon.width(), &device), &places, plan, &[])
+            .hidden;
+        let found: Vec<f32> = floats(hidden).unwrap().into_iter().step_by(4).collect();
+        let expected: Vec<f32> = expected.into_values().flatten().collect();
+        assert_eq!(found.len(), expected.len());
+        let gap = found.iter().zip(expected).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+        println!("{reference}: largest difference {gap:e}");
+        assert!(gap < 1e-4 && found.iter().all(|x| x.is_finite()), "{gap}");
+    }
+
+    #[test]
+    fn a_small_encoder_matches_python_on_every_device() {
+        let devices = [
+            (Device::Cpu, true),
+            (Device::NdArray, cfg!(feature = "ndarray")),
+            (Device::Wgpu, cfg!(feature = "wgpu")),
+        ];
+        for (device, _) in devices.into_iter().filter(|&(_, is_built)| is_built) {
+            assert_parity(
+                from_folder(&Path::new(FIXTURES).join("tiny-bert")).unwrap(),
+                "tiny-bert-states.json",
+                device,
+            );
+        }
+    }
+
+    #[test]
+    #[ignore = "downloads 90 MB; .ci/run runs it"]
+    fn minilm_from_the_hub_matches_python() {
+        assert_parity(
+            from_hub("sentence-transformers/all-MiniLM-L6-v2").unwrap(),
+            "minilm-states.json",
+            Device::Cpu,
+        );
+    }
+
+    #[test]
+    fn another_architecture_is_refused_by_name() {
+        let error = config(r#"{"model_type": "gpt2"}"#).unwrap_err();
+        assert!(error.to_string().contains("`gpt2`"), "{error}");
+    }
+}

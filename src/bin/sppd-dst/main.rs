@@ -2,6 +2,7 @@
 
 mod eval;
 mod predict;
+mod track;
 mod train;
 
 use std::path::PathBuf;
@@ -23,6 +24,8 @@ enum Command {
     Predict(predict::Predict),
     /// Track a folder of labelled dialogues and print the DSTC8 metrics
     Eval(eval::Eval),
+    /// Track a dialogue: live on a terminal, or as JSON Lines on a pipe
+    Track(track::Track),
     /// Train a model, or fine-tune one
     Train(train::Train),
 }
@@ -65,6 +68,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Predict(command) => command.run(),
         Command::Eval(command) => command.run(),
+        Command::Track(command) => command.run(),
         Command::Train(command) => command.run(),
     };
     match result {

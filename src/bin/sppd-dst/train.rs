@@ -41,6 +41,9 @@ pub struct Train {
     /// The encoder's peak rate [default: 5e-5 from a model, 2e-4 from an encoder]
     #[arg(long, value_name = "RATE")]
     learning_rate: Option<f64>,
+    /// The share of the steps over which the rate falls to zero [default: 0.6]
+    #[arg(long, value_name = "SHARE")]
+    decay: Option<f64>,
     /// How often the previous intent is withheld [default: 0.2]
     #[arg(long, value_name = "RATE")]
     intent_dropout: Option<f32>,
@@ -89,6 +92,7 @@ impl Train {
         options.step_tokens = self.step_tokens.unwrap_or(options.step_tokens);
         options.replicas = self.replicas.unwrap_or(options.replicas);
         options.learning_rate = self.learning_rate.unwrap_or(options.learning_rate);
+        options.decay = self.decay.unwrap_or(options.decay);
         options.intent_dropout = self.intent_dropout.unwrap_or(options.intent_dropout);
         options.score_every = self.score_every.unwrap_or(options.score_every);
         options

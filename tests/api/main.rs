@@ -1,0 +1,22 @@
+//! Tests of the public API. They share one binary, because linking burn is slow.
+
+#[cfg(feature = "bundled")]
+mod bundled;
+mod calls;
+#[cfg(feature = "cli")]
+mod cli;
+mod corpus;
+#[cfg(feature = "bundled")]
+mod devices;
+mod edits;
+mod import;
+#[cfg(feature = "bundled")]
+mod model_file;
+mod properties;
+mod schema;
+mod snapshots;
+mod support;
+#[cfg(feature = "train")]
+mod training;
+mod turns;
+mod typed;
