@@ -99,13 +99,14 @@ fn initial(name: &str, shape: [usize; 2], rng: &mut fastrand::Rng) -> Matrix {
     if name == "heads.unary.bias" {
         let priors = [
             (Unary::Unchanged, 3.0),
+            (Unary::Said, 0.5),
             (Unary::DontCare, -2.0),
             (Unary::Cleared, -2.0),
             (Unary::Carried, -4.0),
             (Unary::Affinity, 4.0),
             (Unary::Requested, -3.5),
             (Unary::Relevance, 1.5),
-            (Unary::Untagged, 4.0),
+            (Unary::Untagged, 5.0),
         ];
         priors.into_iter().for_each(|(head, prior)| values[head as usize] = prior);
     }

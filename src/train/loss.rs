@@ -56,14 +56,14 @@ impl Truth<'_> {
 }
 
 /// The network's outputs, and the loss and its gradient at them.
-pub(super) struct Fit {
-    outputs: Vec<f32>,
+pub(super) struct Fit<'a> {
+    outputs: &'a [f32],
     pub gradient: Vec<f32>,
     pub loss: f32,
 }
 
-impl Fit {
-    pub fn new(outputs: Vec<f32>) -> Self {
+impl<'a> Fit<'a> {
+    pub fn new(outputs: &'a [f32]) -> Self {
         Self { gradient: vec![0.0; outputs.len()], outputs, loss: 0.0 }
     }
 
@@ -75,7 +75,7 @@ impl Fit {
         weight: f32,
         credit: impl Fn(A) -> f32,
     ) -> Vec<(A, f32)> {
-        let answers = question.answers(&self.outputs);
+        let answers = question.answers(self.outputs);
         let earned: f32 = answers.iter().map(|&(answer, p)| p * credit(answer)).sum();
         if earned < f32::MIN_POSITIVE {
             return Vec::new();
@@ -200,7 +200,7 @@ impl Fit {
             _ if definition.is_list => f32::from(is_new),
             Some(_) if is_new => questions
                 .member(slot)
-                .answers(&self.outputs)
+                .answers(self.outputs)
                 .iter()
                 .filter(|a| is_member(a.0))
                 .map(|a| a.1)

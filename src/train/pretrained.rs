@@ -128,7 +128,7 @@ mod tests {
             let rows = places.len()..places.len() + ids.len();
             ids.iter().for_each(|&id| lexicon.push_bag(&[id], &mut words));
             places.extend((0..ids.len()).map(|position| Place { position, segment: 0 }));
-            views.push(View { rows: rows.clone(), own: vec![rows], cached: vec![] });
+            views.push(View::alone(rows));
         }
         let mut plan = Plan::default();
         plan.add(&views);

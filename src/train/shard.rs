@@ -186,9 +186,11 @@ pub(super) fn learn(
     let (network, leaves) = learner.network(products)?;
     let memory = network.encode(&learner.lexicon, &draft.texts);
     let (outputs, scores, layouts) = network.score(&memory, std::mem::take(&mut draft.batch));
-    let mut fit = Fit::new(floats(outputs.clone().detach())?);
+    let values = floats(outputs.clone().detach())?;
+    let mut fit = Fit::new(&values);
     for (position, (example, layout)) in draft.examples.iter().zip(&layouts).enumerate() {
-        let questions = Questions { frame: &example.frame(), layout, scores, position };
+        let questions =
+            Questions { frame: &example.frame(), layout, scores, outputs: &values, position };
         fit.frame(&Truth { questions, passage: &example.passage, exchange: &example.exchange });
     }
     // The loss's gradient at the outputs is known, so this sum hands it to the network.

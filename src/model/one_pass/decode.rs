@@ -18,7 +18,8 @@ pub(super) struct Decoder<'a> {
 }
 
 impl<'a> Decoder<'a> {
-    pub fn new(questions: Questions<'a>, passage: &'a Passage, outputs: &'a [f32]) -> Self {
+    pub fn new(questions: Questions<'a>, passage: &'a Passage) -> Self {
+        let outputs = questions.outputs;
         let by_slot = |question: &Question<Option<usize>>| {
             let mut probabilities = vec![0.0; questions.layout.slots.len()];
             for (slot, probability) in question.answers(outputs) {

@@ -20,6 +20,10 @@ const ACT_PIECES: usize = 32;
 /// The most pieces in a bag that stands for a description or a value.
 const BAG_PIECES: usize = 24;
 
+/// Where the context's positions start, after its `[CLS]`. Every name and description starts at
+/// 0, and the heads that look at a piece's neighbours would take theirs for the context's.
+const CONTEXT_POSITION: usize = 40;
+
 /// What is added to a row's words, after a learned projection.
 #[derive(Clone, Copy)]
 pub(super) enum Extra {
@@ -272,7 +276,10 @@ impl Batch {
         let (lexicon, start) = (reader.lexicon, self.rows());
         let push = |batch: &mut Self, id, speaker, row| {
             let place = Place {
-                position: batch.rows() - start,
+                position: match batch.rows() - start {
+                    0 => 0,
+                    row => CONTEXT_POSITION + row,
+                },
                 segment: usize::from(speaker == Speaker::System),
             };
             batch.push(lexicon, &[id], place, row, Extra::None);
@@ -399,7 +406,9 @@ fn views(layout: &Layout, names: &[Range<usize>], texts: &Texts, card: &Card) ->
     let mut views = Vec::new();
     let mut add = |rows: Range<usize>, own: &[Range<usize>], cached: Vec<Range<usize>>| {
         if !rows.is_empty() {
-            views.push(View { rows, own: own.to_vec(), cached });
+            // The descriptions outnumber the context's own pieces several times over.
+            let is_damped = rows == context;
+            views.push(View { rows, own: own.to_vec(), cached, is_damped });
         }
     };
     let descriptions = items.iter().copied().chain([&card.service]).map(cached).collect();

@@ -51,6 +51,10 @@ pub(crate) enum Pair {
 
 const PAIR: usize = 6;
 
+/// How much of the plain product of two rows is in their scores. The pretrained encoder already
+/// puts related things close together, so the heads start from there.
+const LIKENESS: f32 = 1.5;
+
 /// Brings hidden states to about the size of word embeddings, so that both learn at one rate.
 const SUMMARY_SCALE: f32 = 0.15;
 
@@ -134,13 +138,8 @@ impl Network {
         texts.pieces.iter().for_each(|&id| lexicon.push_bag(&[id], &mut words));
         let positions = texts.rows.iter().flat_map(|rows| 0..rows.len());
         let places: Vec<Place> = positions.map(|position| Place { position, segment: 0 }).collect();
-        let alone = |rows: &std::ops::Range<usize>| View {
-            rows: rows.clone(),
-            own: vec![rows.clone()],
-            cached: vec![],
-        };
         let mut plan = Plan::default();
-        plan.add(&texts.rows.iter().map(alone).collect::<Vec<_>>());
+        plan.add(&texts.rows.iter().cloned().map(View::alone).collect::<Vec<_>>());
         let encoded =
             self.bert.forward(matrix(words, self.width, &self.device), &places, plan, &[]);
 
@@ -193,7 +192,11 @@ impl Network {
         let rows = layouts
             .iter()
             .flat_map(|l| (0..scores.longest).map(|i| l.rows.clone().nth(i).unwrap_or(0)));
-        let queries = self.pair.forward(take(hidden.clone(), slots));
+        let slots = take(hidden.clone(), slots);
+        let own = slots.clone().unsqueeze_dim::<3>(1) * LIKENESS;
+        let queries =
+            self.pair.forward(slots).reshape([layouts.len() * scores.slots, PAIR, self.width])
+                + own;
         let queries = queries.reshape([layouts.len(), scores.slots * PAIR, self.width]);
         let keys = take(hidden, rows).reshape([layouts.len(), scores.longest, self.width]);
         let pairs = queries.matmul(keys.swap_dims(1, 2)) / (self.width as f32).sqrt();

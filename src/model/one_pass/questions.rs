@@ -5,6 +5,9 @@ use super::layout::{Layout, SlotLayout};
 use super::network::{Pair, Scores, Unary};
 use crate::{Frame, Slot, Speaker};
 
+/// How much of a member's or a tag's score counts toward "said".
+const SUPPORT: f32 = 0.6;
+
 /// A weighted sum of the network's outputs, as positions and weights.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Logit(pub [(usize, f32); 4]);
@@ -70,6 +73,7 @@ pub(crate) struct Questions<'a> {
     pub frame: &'a Frame<'a>,
     pub layout: &'a Layout,
     pub scores: Scores,
+    pub outputs: &'a [f32],
     /// The frame's position in its batch.
     pub position: usize,
 }
@@ -142,6 +146,9 @@ impl<'a> Questions<'a> {
         ];
         let possible = others.into_iter().filter(|&(_, _, is_possible)| is_possible);
         answers.extend(possible.map(|(origin, head, _)| (origin, self.alone(layout.row, head))));
+        if let Some((_, said)) = answers.iter_mut().find(|(origin, _)| *origin == Origin::Said) {
+            said.0[1..3].copy_from_slice(&self.support(slot));
+        }
         for (index, row) in self.layout.candidates.clone().enumerate() {
             if fits(Some(frame.candidates[index].text)) {
                 let own = |head| self.scores.unary(layout.row, head);
@@ -155,6 +162,44 @@ impl<'a> Questions<'a> {
             }
         }
         Question(answers)
+    }
+
+    /// Terms for the score of "said", from the slot's best member or from the piece whose tag it
+    /// wins by most. Noticing a value where it stands is learned sooner than noticing it from the
+    /// slot's query.
+    fn support(&self, slot: usize) -> [(usize, f32); 2] {
+        let score = |terms: &[(usize, f32); 2]| {
+            terms.iter().map(|&(at, weight)| self.outputs[at] * weight).sum::<f32>()
+        };
+        let (definition, layout) = self.slot(slot);
+        let member = |row| {
+            [self.scores.unary(row, Unary::Picked), self.pair(slot, Pair::Pick, row)]
+                .map(|at| (at, SUPPORT))
+        };
+        let rivals = self.taggable();
+        let piece = |row| {
+            let rivals = rivals
+                .iter()
+                .filter(|&&rival| rival != slot)
+                .map(|&rival| self.pair(rival, Pair::Tag, row));
+            let untagged = self.scores.unary(row, Unary::Untagged);
+            let rival = rivals.fold(untagged, |best, at| {
+                if self.outputs[at] > self.outputs[best] { at } else { best }
+            });
+            [(self.pair(slot, Pair::Tag, row), SUPPORT), (rival, -SUPPORT)]
+        };
+        let all: Vec<_> = match definition.members {
+            _ if definition.is_list => Vec::new(),
+            Some(_) => layout.members.iter().map(|shown| member(shown.row)).collect(),
+            None => self.layout.user.clone().map(piece).collect(),
+        };
+        all.into_iter().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or_default()
+    }
+
+    /// The slots that compete for the pieces of the user's text.
+    fn taggable(&self) -> Vec<usize> {
+        let is_free = |&slot: &usize| self.slot(slot).0.members.is_none() && self.is_settable(slot);
+        (0..self.layout.slots.len()).filter(is_free).collect()
     }
 
     fn member_logits(
@@ -221,8 +266,7 @@ impl<'a> Questions<'a> {
     /// For each piece of the user's text, which free-form slot's value it is in. Slots compete
     /// here, and a list slot can have several spans.
     pub fn tags(&self) -> Vec<Question<Option<usize>>> {
-        let is_free = |&slot: &usize| self.slot(slot).0.members.is_none() && self.is_settable(slot);
-        let slots: Vec<usize> = (0..self.layout.slots.len()).filter(is_free).collect();
+        let slots = self.taggable();
         let tag = |row| {
             let slots = slots
                 .iter()

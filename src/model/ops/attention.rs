@@ -6,11 +6,8 @@ use std::sync::Arc;
 
 use burn::tensor::{Tensor, activation};
 
-use super::plan::{LANES, Plan};
+use super::plan::{HIDDEN, LANES, Plan};
 use super::{fused, matrix, take};
-
-/// What a hidden key's score is set to.
-const HIDDEN: f32 = -1e9;
 
 /// Attends each row of `qkv`, `[rows, 3 × width]`, to what `plan` lets it see. The last
 /// `2 × width` columns of `cached` are further keys and values. Returns `[rows, width]`.
@@ -42,12 +39,12 @@ pub(super) fn portable(qkv: Tensor<2>, cached: Tensor<2>, plan: &Plan, heads: us
             query_rows[t * LANES + lane] = row;
             result_rows.push(t * LANES + lane);
         }
-        let own = tile.own.iter().map(|key| (key.row, key.lanes));
-        let cached = tile.cached.iter().map(|key| (count + key.row, key.lanes));
-        for (k, (row, lanes)) in own.chain(cached).enumerate() {
+        let cached = tile.cached.iter().map(|key| count + key.row);
+        let rows = tile.own.iter().map(|key| key.row).chain(cached);
+        for (k, (row, biases)) in rows.zip(tile.biases()).enumerate() {
             key_rows[t * keys + k] = row;
-            for lane in (0..LANES).filter(|lane| lanes >> lane & 1 == 1) {
-                mask[(t * LANES + lane) * keys + k] = 0.0;
+            for (lane, bias) in biases.into_iter().enumerate() {
+                mask[(t * LANES + lane) * keys + k] = bias;
             }
         }
     }

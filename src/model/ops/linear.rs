@@ -110,9 +110,8 @@ impl Packed {
 
 /// The integer products of one layer.
 ///
-/// Training uses them too, for the result and for the inputs' gradient. That is faster than
-/// floats, and the model learns with the rounding that it will run with. The weight's own
-/// gradient, a sum over many tokens of very different sizes, stays in floats.
+/// Training uses them too, in both directions. That is faster than floats, and the model learns
+/// with the rounding that it will run with.
 #[derive(Clone)]
 pub(crate) struct Products {
     pub forward: Arc<Packed>,
@@ -136,17 +135,7 @@ impl Kernel<3> for Products {
     fn backward(&self, [x, ..]: [Rows<'_>; 3], dy: Rows<'_>) -> [Vec<f32>; 3] {
         let transposed = self.backward.as_ref().expect("the trainer packs both directions");
         let dx = transposed.apply(dy, &vec![0.0; x.width]);
-        let mut d_weight = vec![0.0; dy.width * x.width];
-        GemmExecutor::<f32>::new()
-            .gemm(
-                &mut d_weight,
-                GemmInputA::Unpacked(
-                    NdTensorView::from_data([dy.count(), dy.width], dy.values).transposed(),
-                ),
-                GemmInputB::Unpacked(NdTensorView::from_data([x.count(), x.width], x.values)),
-                rten_gemm::GemmOptions::default(),
-            )
-            .expect("the shapes are those of the forward pass");
+        let d_weight = super::outer::sum_of_outer_products(dy, x);
         let mut d_bias = vec![0.0; dy.width];
         for row in dy.values.chunks(dy.width) {
             d_bias.iter_mut().zip(row).for_each(|(sum, dy)| *sum += dy);

@@ -8,6 +8,8 @@ mod fused;
 mod gelu;
 mod linear;
 mod norm;
+#[cfg(feature = "train")]
+mod outer;
 mod plan;
 #[cfg(all(test, feature = "train"))]
 mod tests;

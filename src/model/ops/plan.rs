@@ -8,6 +8,11 @@ use std::ops::Range;
 /// Rows in a full tile: the lanes of the attention kernel's vectors.
 pub(super) const LANES: usize = 16;
 
+/// What is added to a hidden key's score.
+pub(super) const HIDDEN: f32 = -1e9;
+/// What is taken from a damped key's score.
+const DAMPING: f32 = 2.0;
+
 /// What a run of rows can see.
 pub(crate) struct View {
     pub rows: Range<usize>,
@@ -15,6 +20,21 @@ pub(crate) struct View {
     pub own: Vec<Range<usize>>,
     /// Rows of the cached keys and values.
     pub cached: Vec<Range<usize>>,
+    /// Whether the cached keys' scores are lowered by [`DAMPING`].
+    pub is_damped: bool,
+}
+
+impl View {
+    /// Rows that see only each other.
+    pub fn alone(rows: Range<usize>) -> Self {
+        Self { own: vec![rows.clone()], rows, cached: Vec::new(), is_damped: false }
+    }
+
+    /// A bit for each row of a tile that is in the view.
+    fn lanes(&self, tile: &Range<usize>) -> u16 {
+        let rows = self.rows.start.max(tile.start)..self.rows.end.min(tile.end);
+        rows.fold(0, |lanes, row| lanes | 1 << (row - tile.start))
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -29,6 +49,22 @@ pub(super) struct Tile {
     pub rows: Range<usize>,
     pub own: Vec<Key>,
     pub cached: Vec<Key>,
+    /// A bit for each row whose view is damped.
+    damped: u16,
+}
+
+impl Tile {
+    /// For each key, own and then cached, what to add to each row's score for it.
+    pub fn biases(&self) -> impl Iterator<Item = [f32; LANES]> {
+        let own = self.own.iter().map(|key| (key.lanes, 0));
+        own.chain(self.cached.iter().map(|key| (key.lanes, self.damped))).map(|(seeing, damped)| {
+            std::array::from_fn(|lane| match (seeing >> lane & 1, damped >> lane & 1) {
+                (0, _) => HIDDEN,
+                (_, 0) => 0.0,
+                _ => -DAMPING,
+            })
+        })
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -48,6 +84,10 @@ impl Plan {
             self.tiles.push(Tile {
                 own: keys(&rows, views, |view| &view.own),
                 cached: keys(&rows, views, |view| &view.cached),
+                damped: views
+                    .iter()
+                    .filter(|view| view.is_damped)
+                    .fold(0, |all, view| all | view.lanes(&rows)),
                 rows,
             });
         }
@@ -60,8 +100,7 @@ fn keys(tile: &Range<usize>, views: &[View], seen: fn(&View) -> &Vec<Range<usize
     let high = ranges().map(|range| range.end).max().unwrap_or(0);
     let mut masks = vec![0u16; high - low];
     for view in views {
-        let rows = view.rows.start.max(tile.start)..view.rows.end.min(tile.end);
-        let lanes = rows.fold(0, |lanes, row| lanes | 1 << (row - tile.start));
+        let lanes = view.lanes(tile);
         for row in seen(view).iter().cloned().flatten() {
             masks[row - low] |= lanes;
         }

@@ -55,8 +55,12 @@ fn norm_matches() {
 #[test]
 fn attention_matches() {
     let mut plan = Plan::default();
-    let view =
-        |rows, own: [_; 2], cached: [_; 2]| View { rows, own: own.into(), cached: cached.into() };
+    let view = |rows, own: [_; 2], cached: [_; 2]| View {
+        rows,
+        own: own.into(),
+        cached: cached.into(),
+        is_damped: true,
+    };
     plan.add(&[
         view(0..19, [0..19, 20..23], [0..3, 5..7]),
         view(19..23, [2..5, 19..23], [6..9, 0..0]),

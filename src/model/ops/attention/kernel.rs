@@ -1,13 +1,11 @@
 //! Attention on the CPU. A tile's rows are the lanes of each vector, so keys are read where they
 //! lie, and the softmax needs no sums across lanes.
 
-use std::array::from_fn;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 use rten_simd::SimdUnaryOp;
 
-use super::HIDDEN;
 use crate::model::ops::fused::{Kernel, Rows, vectorized};
 use crate::model::ops::plan::{LANES, Plan, Tile};
 
@@ -43,11 +41,10 @@ impl<'a> Workspace<'a> {
         let own = tile.own.iter().map(|key| &qkv.row(key.row)[width..]);
         let others = tile.cached.iter().map(|key| &cached.row(key.row)[cached.width - 2 * width..]);
         let keys: Vec<&[f32]> = own.chain(others).collect();
-        let mask = |lanes: u16| from_fn(|lane| if lanes >> lane & 1 == 1 { 0.0 } else { HIDDEN });
         Self {
             tile,
             qkv,
-            masks: tile.own.iter().chain(&tile.cached).map(|key| mask(key.lanes)).collect(),
+            masks: tile.biases().collect(),
             weights: vec![[0.0; LANES]; keys.len()],
             columns: vec![[0.0; LANES]; size],
             keys,
