@@ -61,7 +61,8 @@ impl Assistant {
                 );
             }
         }
-        let values: Vec<_> = self.tracker.state(&tool)?.values().collect();
+        let values: Vec<_> =
+            self.tracker.state(&tool)?.values().filter(|(_, value)| !value.is_dontcare()).collect();
         let list: Vec<String> =
             values.iter().map(|(slot, value)| format!("{slot}: {value}")).collect();
         let question =

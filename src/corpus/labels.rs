@@ -53,7 +53,7 @@ fn holds(value: Option<&Value>, gold: &[String]) -> bool {
     let is_gold = |value: &Value| gold.iter().any(|text| same_text(text, &value.to_string()));
     match value {
         None => gold.is_empty(),
-        Some(value) if value.items().is_empty() => is_gold(value),
+        Some(value) if !matches!(value.content, crate::Content::List(_)) => is_gold(value),
         Some(list) => list.items().len() == gold.len() && list.items().iter().all(is_gold),
     }
 }

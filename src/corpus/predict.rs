@@ -184,6 +184,7 @@ fn frame(tracker: &Tracker, service: String, utterance: &str, update: &Update) -
         predicted
             .slot_values
             .insert(slot.to_owned(), items.iter().map(ToString::to_string).collect());
+        predicted.slot_values.retain(|_, values| !values.is_empty());
         for item in items {
             if let Source::Span { turn, speaker: Speaker::User, range } = &item.source
                 && *turn == update.turn()

@@ -60,7 +60,9 @@ impl Span {
 
     pub fn bytes(&self, text: &str) -> Option<Range<usize>> {
         let byte = |chars| text.char_indices().map(|(at, _)| at).chain([text.len()]).nth(chars);
-        Some(byte(self.start)?..byte(self.exclusive_end)?).filter(|range| !range.is_empty())
+        // Training may have trimmed the text's last punctuation.
+        Some(byte(self.start)?..byte(self.exclusive_end).unwrap_or(text.len()))
+            .filter(|range| !range.is_empty())
     }
 }
 

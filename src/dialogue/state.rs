@@ -43,6 +43,8 @@ impl SlotRecord {
         if self.earlier.len() >= EARLIER_VALUES {
             self.earlier.remove(0);
         }
+        // Few slots change twice, and a server holds very many.
+        self.earlier.reserve_exact(1);
         self.earlier.push(old);
     }
 

@@ -48,8 +48,9 @@ impl<'a> Contest<'a> {
         for value in evidence.values.iter().filter_map(|proposal| frame.value(slot, proposal)) {
             contest.add(value.confidence, Some(value));
         }
-        if let Some(value) = retrieve(frame, slot, Retrieval::History) {
-            contest.add(sources.system, Some(value));
+        match retrieve(frame, slot, Retrieval::History) {
+            Some(value) => contest.add(sources.system, Some(value)),
+            None => contest.contenders[0].probability += sources.system,
         }
         for (candidate, &probability) in frame.candidates.iter().zip(&sources.carried) {
             if probability > 1e-3

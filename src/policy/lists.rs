@@ -1,7 +1,7 @@
 //! Edits to slots that hold several values.
 
-use super::Edit;
-use crate::{Content, Frame, Slot, SlotEvidence, Value};
+use super::{Edit, Retrieval, retrieve};
+use crate::{Content, Frame, Slot, SlotEvidence, Source, Speaker, Value};
 
 /// Drops the items that go and adds those that come. `None` if that changes nothing.
 pub(super) fn edit(frame: &Frame<'_>, slot: &Slot, evidence: &SlotEvidence) -> Option<Edit> {
@@ -23,7 +23,15 @@ pub(super) fn edit(frame: &Frame<'_>, slot: &Slot, evidence: &SlotEvidence) -> O
             is_changed = true;
         }
     }
-    let source = items.last().map(|item| item.source.clone());
-    let value = source.map(|source| Value::new(Content::List(items), source, confidence));
-    is_changed.then(|| Edit::new(&slot.name, value))
+    // "Yes" names no item, and takes the one that was offered.
+    let offered = retrieve(frame, slot, Retrieval::LastTurn).filter(|_| !is_changed);
+    let is_new = |new: &&Value| !held.iter().any(|item| item.agrees_with(new));
+    if let Some(item) = offered.as_ref().and_then(|list| list.items().iter().find(is_new)) {
+        items.push(item.clone());
+        is_changed = true;
+    }
+    // A list that the user has emptied is known to be empty, which is not unset.
+    let emptied = Source::Member { turn: frame.turn(), speaker: Speaker::User };
+    let source = items.last().map_or(emptied, |item| item.source.clone());
+    is_changed.then(|| Edit::new(&slot.name, Value::new(Content::List(items), source, confidence)))
 }

@@ -170,9 +170,13 @@ impl<'a> Import<'a> {
         let high =
             bound("exclusiveMaximum").map(f64::next_down).into_iter().chain(bound("maximum"));
         let range = low.fold(f64::NEG_INFINITY, f64::max)..=high.fold(f64::INFINITY, f64::min);
+        let count =
+            |keyword, or| node.get(keyword).and_then(Json::as_u64).map_or(or, |n| n as usize);
+        let item_count = count("minItems", 0)..=count("maxItems", usize::MAX);
         Ok(Slot {
             is_list,
             range,
+            item_count,
             path: place.path.clone(),
             format: scalar.text("format").map(str::to_owned),
             ..slot

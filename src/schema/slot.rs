@@ -48,6 +48,8 @@ pub struct Slot {
     pub path: Vec<String>,
     /// The numbers that a call accepts for it.
     pub range: std::ops::RangeInclusive<f64>,
+    /// How many items a call accepts, if it is a list.
+    pub item_count: std::ops::RangeInclusive<usize>,
     /// Its JSON Schema `format`, which decides how a call writes a time.
     pub format: Option<String>,
 }
@@ -64,6 +66,7 @@ impl Slot {
             value_type: ValueType::Text,
             is_list: false,
             range: f64::NEG_INFINITY..=f64::INFINITY,
+            item_count: 0..=usize::MAX,
             format: None,
         }
     }

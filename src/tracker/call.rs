@@ -28,7 +28,8 @@ impl Call {
         &self.missing
     }
 
-    /// The slots whose text is ambiguous or unparsed. [`Tracker::typed`] gives their readings.
+    /// The slots whose text is ambiguous or unparsed, for which [`Tracker::typed`] gives any
+    /// readings, and lists with too few or too many items.
     pub fn unresolved(&self) -> &[String] {
         &self.unresolved
     }
@@ -158,6 +159,7 @@ fn argument(slot: &Slot, typed: &Typed, now: &ZonedDateTime) -> Option<Json> {
             json!(instant.timestamp().display_with_offset(instant.offset()).to_string())
         }
         (Typed::Duration(span), _) => json!(span.0),
+        (Typed::List(items), _) if !slot.item_count.contains(&items.len()) => return None,
         (Typed::List(items), _) => {
             items.iter().map(|item| argument(slot, item, now)).collect::<Option<Json>>()?
         }

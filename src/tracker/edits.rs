@@ -16,9 +16,9 @@ impl Tracker {
     pub fn set(&mut self, service: &str, slot: &str, content: impl Into<Content>) -> Result<()> {
         let value = Value::new(content, Source::Host, 1.0)
             .fitted_to(self.schema.service(service)?.slot(slot)?)?;
-        let is_empty = value.content == Content::List(Vec::new());
+
         let turn = self.state.turns();
-        self.record(service, slot)?.replace((!is_empty).then_some(value), turn);
+        self.record(service, slot)?.replace(Some(value), turn);
         Ok(())
     }
 

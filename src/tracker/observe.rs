@@ -84,7 +84,7 @@ fn read(batch: &mut [&mut Pending]) -> Result<()> {
         for pending in &mut *batch {
             pending.evidence.extend(evidence.by_ref().take(pending.unread.first.len()));
             pending.services.append(&mut pending.unread.first);
-            if !routing::is_settled(&pending.relevances()) {
+            if !routing::is_settled(&pending.unread, &pending.relevances()) {
                 pending.unread.first = std::mem::take(&mut pending.unread.reserve);
             }
         }
@@ -118,6 +118,8 @@ impl Pending {
 
     fn finish(mut self) -> Result<(DialogueState, Update)> {
         let (chosen, confidence) = routing::choose(&self.turn.scope, &self.relevances());
+        // The evidence counts candidates as the backend saw them, before the text is heard.
+        let before = self.state.clone();
         for index in 0..self.services.len() {
             // An offer stands even when the user answers it with small talk.
             if chosen.contains(&index) || self.state.focus().contains(&self.services[index].name) {
@@ -125,7 +127,17 @@ impl Pending {
             }
         }
         let decide = |&index: &usize| {
-            self.tracker.policy.decide(&self.frame(&self.services[index]), &self.evidence[index])
+            let service = &self.services[index];
+            let as_read = Frame::new(
+                &self.tracker.schema,
+                service,
+                &self.turn.text,
+                &self.turn.system,
+                &before,
+            );
+            self.tracker
+                .policy
+                .decide(&Frame { dialogue: &self.state, ..as_read }, &self.evidence[index])
         };
         let decisions: Vec<Decision> = chosen.iter().map(decide).collect();
         let mut update = Update {
@@ -151,7 +163,9 @@ impl Pending {
             .filter_map(|(slot, e)| Some((slot, frame.value(slot, e.mention.as_ref()?)?)))
             .collect();
         for (slot, value) in heard {
-            self.state.service_mut(&service.name).hear(&slot.name, value, turn, false);
+            // Between intents the system is reporting; during one it is proposing.
+            let state = self.state.service_mut(&service.name);
+            state.hear(&slot.name, value, turn, state.intent.is_some());
         }
     }
 }

@@ -7,8 +7,10 @@ use crate::{DialogueState, Error, NluBackend, Result, Schema, Scope, Service, Tu
 
 /// The most services that a turn is read for, where the backend can rank them.
 const MOST_READ: usize = 3;
-/// How many of them are read at first. The rest are read if none of these is likely.
+/// How many of them are read at first. The rest are read unless the service under way goes on.
 const FIRST_READ: usize = 2;
+/// A reply of up to this many words is ranked together with the system's text.
+const SHORT_REPLY: usize = 4;
 /// The relevance that the main service needs. It is low because a lost turn costs more than one
 /// that was read and changed nothing.
 const MAIN: f32 = 0.15;
@@ -19,6 +21,8 @@ const LIKELY: f32 = 0.5;
 pub(super) struct Shortlist {
     pub first: Vec<Arc<Service>>,
     pub reserve: Vec<Arc<Service>>,
+    /// Whether the very first is the service under way.
+    leads_with_current: bool,
 }
 
 pub(super) fn shortlist(
@@ -35,10 +39,10 @@ pub(super) fn shortlist(
             distinct.map(|name| schema.service(name)).collect::<Result<_>>()?
         }
     };
-    let mut first = services.len();
+    let (mut first, mut leads_with_current) = (services.len(), false);
     if services.len() > MOST_READ
         && !matches!(turn.scope, Scope::Pinned(_))
-        && let Some(scores) = backend.rank(&turn.text, &services)?
+        && let Some(scores) = backend.rank(&query(turn), &services)?
     {
         if scores.len() != services.len() {
             return Err(Error::backend("`rank` did not return one score for each service"));
@@ -51,15 +55,23 @@ pub(super) fn shortlist(
         let is_current = |service: &Service| Some(&service.name) == current;
         ranked.sort_by(|a, b| is_current(b.0).cmp(&is_current(a.0)).then(b.1.total_cmp(&a.1)));
         services = ranked.into_iter().take(MOST_READ).map(|(service, _)| service).collect();
-        first = FIRST_READ;
+        (first, leads_with_current) = (FIRST_READ, current.is_some());
     }
     let mut all: Vec<Arc<Service>> = services.into_iter().cloned().collect();
-    Ok(Shortlist { reserve: all.split_off(first), first: all })
+    Ok(Shortlist { reserve: all.split_off(first), first: all, leads_with_current })
+}
+
+/// What a turn is ranked by. After "Shall I order a taxi too?", a "yes" is about taxis.
+fn query(turn: &Turn) -> String {
+    if turn.system.acts.is_empty() && turn.text.split_whitespace().nth(SHORT_REPLY).is_none() {
+        return format!("{} {}", turn.system.text, turn.text).trim().to_owned();
+    }
+    turn.text.clone()
 }
 
 /// Whether the services read so far make the reserve needless.
-pub(super) fn is_settled(relevances: &[f32]) -> bool {
-    relevances.iter().any(|&relevance| relevance > LIKELY)
+pub(super) fn is_settled(shortlist: &Shortlist, relevances: &[f32]) -> bool {
+    shortlist.leads_with_current && relevances.first().is_some_and(|&current| current > LIKELY)
 }
 
 /// The positions of the services that a turn concerns, the main one first, and the probability

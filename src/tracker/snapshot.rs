@@ -78,7 +78,28 @@ impl Tracker {
         self.state = misfits.dialogue(&self.schema, &snapshot.state);
         self.history =
             snapshot.history.iter().map(|state| misfits.dialogue(&self.schema, state)).collect();
+        let mut later = &self.state;
+        for state in self.history.iter_mut().rev() {
+            share(state, later);
+            later = state;
+        }
         misfits.0.into_iter().collect()
+    }
+}
+
+/// Lets a state use the memory of the next where they are equal, as it did before it was stored.
+fn share(state: &mut DialogueState, next: &DialogueState) {
+    for (name, service) in &mut state.services {
+        let Some(next) = next.services.get(name) else { continue };
+        if service == next {
+            *service = next.clone();
+            continue;
+        }
+        for (slot, record) in &mut Arc::make_mut(service).slots {
+            if let Some(same) = next.slots.get(slot).filter(|&next| next == record) {
+                *record = same.clone();
+            }
+        }
     }
 }
 

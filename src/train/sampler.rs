@@ -86,8 +86,12 @@ impl Sampler {
         hasher.update(bytemuck::cast_slice(&self.sources.totals));
         for source in &self.sources.items {
             hasher.update(bytemuck::cast_slice(&source.topics.totals));
-            let turns = source.corpus.dialogues().flat_map(|(_, dialogue)| &dialogue.turns);
-            turns.for_each(|turn| hasher.update(turn.utterance.as_bytes()));
+            for topic in &source.topics.items {
+                hasher.update(format!("{:?}{:?}", topic.service, topic.paraphrases).as_bytes());
+            }
+            for (_, dialogue) in source.corpus.dialogues() {
+                hasher.update(&serde_json::to_vec(dialogue).unwrap_or_default());
+            }
         }
         hasher.finalize()
     }

@@ -110,9 +110,25 @@ impl<'a> Draft<'a> {
                 augment::utterance(&exchange.user.utterance, rng),
             );
             state.hear(&system);
-            let Some(mut passage) = Passage::all(lexicon, &system, &utterance)?.pop() else {
-                continue;
-            };
+            let mut windows = Passage::all(lexicon, &system, &utterance)?;
+            // Of a long turn, the window with the most values has the best claim to its labels.
+            let spans = exchange
+                .user
+                .frames
+                .iter()
+                .flat_map(|frame| &frame.state)
+                .flat_map(|state| state.slot_values.values());
+            windows.sort_by_key(|window| {
+                (
+                    window.has_reply,
+                    spans
+                        .clone()
+                        .flatten()
+                        .filter(|value| window.user.text.contains(*value))
+                        .count(),
+                )
+            });
+            let Some(mut passage) = windows.pop() else { continue };
             augment::blur(&mut passage, lexicon, rng);
             let example = Example {
                 schema: source.corpus.schema(),

@@ -17,6 +17,9 @@ const CURRENCIES: [&[&str]; 10] = [
     &["$", "$", "dollar", "dollars", "buck", "bucks"],
 ];
 
+/// Words that make a number beside them mean something else.
+const MODIFIERS: &str = "- not half quarter quarters thirds point minus below m b bn mil thousand million billion trillion";
+
 /// For each dimension, its units; for each unit, its spellings.
 const UNITS: [&[&str]; 7] = [
     &["mg milligram", "g gram", "kg kilo kilogram", "lb pound", "oz ounce", "ton tonne"],
@@ -36,19 +39,19 @@ const UNITS: [&[&str]; 7] = [
     &["$ dollar usd buck", "£ gbp pound quid", "€ eur euro", "cent pence"],
 ];
 
-/// Whether a text gives a unit, and a slot's words give only others of the same dimension.
+/// Whether a text gives a unit, and the first unit of that dimension in a slot's words is another.
 pub(super) fn units_differ(text: &str, slot: &str) -> bool {
     // A "second" would become "2nd".
     let [text, slot] = [text, slot].map(|text| split(&text.replace("second", "sec")));
-    let names = |words: &[String], unit: &str| {
-        unit.split(' ').any(|spelling| {
-            words.iter().any(|word| word == spelling || word.strip_suffix('s') == Some(spelling))
+    let first = |words: &[String], units: &[&str]| {
+        words.iter().find_map(|word| {
+            let is_it = |spelling| word == spelling || word.strip_suffix('s') == Some(spelling);
+            units.iter().position(|unit| unit.split(' ').any(is_it))
         })
     };
-    let is_shared =
-        UNITS.iter().copied().flatten().any(|unit| names(&text, unit) && names(&slot, unit));
-    let any = |words, units: &[&str]| units.iter().any(|unit| names(words, unit));
-    !is_shared && UNITS.iter().any(|units| any(&text, units) && any(&slot, units))
+    // A pound is a weight and a currency, and need only agree as one.
+    let both = UNITS.iter().filter_map(|units| first(&text, units).zip(first(&slot, units)));
+    both.map(|(said, meant)| said != meant).reduce(|a, b| a && b).unwrap_or(false)
 }
 
 /// Digits as English writes them: "1,234.5", but not "1,5".
@@ -65,7 +68,7 @@ fn plain(word: &str) -> Option<f64> {
 /// The quantity that some words start with, and the words after it.
 pub(super) fn leading<'a, 'w>(words: &'a [&'w str]) -> Option<(f64, &'a [&'w str])> {
     let (mut number, mut rest) = match words {
-        ["minus" | "negative", rest @ ..] => {
+        ["minus" | "negative" | "-", rest @ ..] => {
             return leading(rest).map(|(number, rest)| (-number, rest));
         }
         ["half", "a" | "an", rest @ ..] | ["a", "half", rest @ ..] | ["half", rest @ ..] => {
@@ -97,18 +100,12 @@ pub(super) fn decimal(words: &[&str]) -> Option<f64> {
     let (start, (number, rest)) =
         (0..words.len()).find_map(|start| Some((start, leading(&words[start..])?)))?;
     let changes_it = |word: &&str| {
-        word.contains(|c: char| c.is_numeric())
-            || [
-                "not", "half", "quarter", "point", "minus", "below", "m", "bn", "million",
-                "thousand",
-            ]
-            .contains(word)
+        word.contains(char::is_numeric) || MODIFIERS.split(' ').any(|other| other == *word)
     };
-    // "5 m" may be metres or millions, and only the first leaves the number as it is.
-    let is_metres = rest == ["m"] && start == 0;
-    (is_metres || !words[..start].iter().chain(rest).any(changes_it))
-        .then_some(number)
-        .filter(|n| n.is_finite())
+    let is_plain = !words[..start].iter().chain(rest).any(changes_it);
+    // "A third" is not the third.
+    let is_fraction = words[..start].ends_with(&["a"]) && matches!(rest, ["rd" | "th", ..]);
+    (is_plain && !is_fraction && number.is_finite()).then_some(number)
 }
 
 pub(super) fn integer(words: &[&str]) -> Option<i64> {
@@ -136,24 +133,25 @@ pub(super) fn money(words: &[&str]) -> Option<Typed> {
         CURRENCIES.iter().filter(is_named).flat_map(|currency| &currency[1..]).copied().collect();
     let hundredths =
         |word: &str| word.parse::<u8>().ok().filter(|&n| n < 100).map(|n| f64::from(n) / 100.0);
-    let amount = match without(
-        &without(words, &names),
-        &["about", "around", "under", "up", "to", "max"],
-    )[..]
-    {
+    let words = without(
+        words.strip_prefix(&["up", "to"]).unwrap_or(words),
+        &["about", "around", "under", "max"],
+    );
+    let is_unit = |word: &str| names.contains(&word) && word.starts_with(char::is_alphabetic);
+    let amount = match words[..] {
         [small, "cent" | "cents" | "p" | "pence"] => hundredths(small)?,
-        [whole, small]
-        | [whole, small, "cents" | "p" | "pence"]
-        | [whole, "and", small, "cents" | "p" | "pence"]
-            if currency.is_some() && hundredths(small).is_some() =>
+        [whole, unit, small]
+        | [whole, unit, small, "cents" | "p" | "pence"]
+        | [whole, unit, "and", small, "cents" | "p" | "pence"]
+            if is_unit(unit) && hundredths(small).is_some() =>
         {
             plain(whole)? + hundredths(small)?
         }
-        ref rest => {
-            leading(rest.strip_prefix(&["a"]).filter(|r| leading(r).is_some()).unwrap_or(rest))
-                .filter(|(_, rest)| rest.is_empty())?
-                .0
-        }
+        _ => match without(&words, &names)[..] {
+            ["a"] if currency.is_some() => 1.0,
+            ["a", round @ ("100" | "1000" | "1000000")] => plain(round)?,
+            ref rest => leading(rest).filter(|(_, rest)| rest.is_empty())?.0,
+        },
     };
     Some(Typed::Money { amount, currency: currency.map(|currency| currency[0].to_owned()) })
 }

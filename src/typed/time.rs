@@ -6,9 +6,9 @@ use jiff::{Timestamp, ToSpan, ZonedDateTime};
 use super::words::without;
 use super::{date, duration};
 
-const FILLERS: [&str; 15] = [
+const FILLERS: [&str; 14] = [
     "at", "in", "the", "o", "clock", "oclock", "around", "about", "by", "for", "this", "sharp",
-    "minutes", "a", "t",
+    "a", "t",
 ];
 
 /// What says which half of the day is meant.
@@ -46,6 +46,8 @@ fn relative(words: &[&str], now: &ZonedDateTime) -> Option<ZonedDateTime> {
 pub(super) fn readings(words: &[&str], now: &ZonedDateTime) -> Vec<Time> {
     match relative(words, now) {
         Some(instant) => vec![instant.time()],
+        // "In 20" is a wait with no unit.
+        None if matches!(words, ["in", _]) => Vec::new(),
         None => on_clock(words, words).unwrap_or_default(),
     }
 }
@@ -62,7 +64,10 @@ fn on_clock(words: &[&str], context: &[&str]) -> Option<Vec<Time>> {
         ["half", "past", hour] | ["half", hour] => (hour, 30),
         ["quarter", "past" | "after", hour] => (hour, 15),
         ["quarter", "to" | "till", hour] => (hour, -15),
-        [count, "past" | "after", hour] => (hour, minutes(count)?),
+        [count, "past" | "after", hour] | [count, "minutes", "past" | "after", hour] => {
+            (hour, minutes(count)?)
+        }
+        [count, "minutes", "to" | "till", hour] => (hour, -minutes(count)?),
         // "7 to 9" is a range.
         [count, "to" | "till", hour] => (hour, -minutes(count).filter(|n| n % 5 == 0)?),
         [hour, minute] | [hour, "h", minute] if minute.len() == 2 => (hour, minutes(minute)?),
@@ -115,9 +120,25 @@ pub(super) fn instants(text: &str, words: &[&str], now: &ZonedDateTime) -> Vec<Z
     if let Some(instant) = exact.or_else(|| relative(words, now)) {
         return vec![instant];
     }
+    // A day alone has no time, though its year may look like one.
+    if matches!(words, ["in", _])
+        || words.len() > 1
+            && !words.iter().any(|word| period(word).is_some())
+            && !date::readings(words, now.date()).is_empty()
+    {
+        return Vec::new();
+    }
+    let is_past_midnight = |time: Time| {
+        time.hour() < 5 && words.iter().any(|word| ["night", "tonight", "midnight"].contains(word))
+    };
+    let is_today = words.iter().any(|word| ["this", "tonight"].contains(word));
     let mut local: Vec<DateTime> = Vec::new();
     for time in on_clock(words, words).unwrap_or_default() {
-        let date = if time >= now.time() { Ok(now.date()) } else { now.date().tomorrow() };
+        let date = if time >= now.time() || is_today && !is_past_midnight(time) {
+            Ok(now.date())
+        } else {
+            now.date().tomorrow()
+        };
         local.extend(date.ok().map(|date| date.to_datetime(time)));
     }
     for (first, second) in (1..words.len())
@@ -128,8 +149,7 @@ pub(super) fn instants(text: &str, words: &[&str], now: &ZonedDateTime) -> Vec<Z
         for (day, time) in [(first, second), (second, first)] {
             for time in on_clock(time, words).unwrap_or_default() {
                 // One at night on Friday is early on Saturday.
-                let is_next_day = time.hour() < 5
-                    && words.iter().any(|word| ["night", "tonight", "midnight"].contains(word));
+                let is_next_day = is_past_midnight(time);
                 let dates = date::readings(day, now.date()).into_iter();
                 local.extend(
                     dates

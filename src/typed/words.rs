@@ -1,7 +1,16 @@
 //! Cuts text into the words that the grammars match.
 
+const DIGITS: &str = "o oh nought zero one two three four five six seven eight nine";
+
 /// A text with its number words in digits.
 pub(crate) fn digits(text: &str) -> String {
+    // text2num overflows on more decimal places than a `u64` has digits.
+    let is_digit = |word: &&str| DIGITS.split(' ').any(|digit| digit.eq_ignore_ascii_case(word));
+    let words: Vec<&str> =
+        text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty()).collect();
+    if words.split(|word| !is_digit(word)).any(|run| run.len() > 18) {
+        return text.to_owned();
+    }
     text2num::replace_numbers_in_text(text, &text2num::Language::english(), 0.0)
 }
 
@@ -22,8 +31,9 @@ pub(super) fn split(text: &str) -> Vec<String> {
             true => c.is_ascii_digit() || is_inner,
             false => c.is_alphabetic() && word.starts_with(char::is_alphabetic),
         };
-        let starts_number =
-            ".-".contains(c) && is_inner && !before.is_some_and(char::is_alphanumeric);
+        let is_sign_of_money = c == '-' && chars.get(at + 1).is_some_and(|&c| "$£€₹".contains(c));
+        let starts_number = (".-".contains(c) && is_inner || is_sign_of_money)
+            && !before.is_some_and(char::is_alphanumeric);
         match last.filter(continues) {
             Some(word) => word.push(c),
             None if starts_number || !(c.is_whitespace() || ".,-!?'’\"()_".contains(c)) => {

@@ -110,3 +110,14 @@ fn times_are_written_in_their_format() {
         assert_eq!(call(&schema, &format!("at={said}")).arguments().unwrap()["at"], expected);
     }
 }
+
+#[test]
+fn a_list_needs_its_number_of_items() {
+    let schema =
+        json!({ "properties": { "pair": { "type": "array", "minItems": 2, "maxItems": 2 } } });
+    assert_eq!(call(&schema, "pair=a").unresolved(), ["pair"]);
+    assert_eq!(
+        call(&schema, "pair=a; pair=b").arguments().unwrap(),
+        &json!({ "pair": ["a", "b"] })
+    );
+}

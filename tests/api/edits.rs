@@ -32,8 +32,10 @@ fn a_list_slot_takes_lists() {
     tracker.set("shop", "items", Content::list(["figs"])).unwrap();
     tracker.observe_turn("@shop; items=rice; items=Figs").unwrap();
     assert_eq!(values(&tracker, "shop"), "items=figs, rice");
+    tracker.observe_turn(Turn::new("items=^").after("items=tea")).unwrap();
+    assert_eq!(values(&tracker, "shop"), "items=figs, rice, tea");
     tracker.set("shop", "items", Content::list([""; 0])).unwrap();
-    assert_eq!(values(&tracker, "shop"), "");
+    assert_eq!(values(&tracker, "shop"), "items=");
 }
 
 #[test]
@@ -100,4 +102,14 @@ fn a_second_booking_inherits_nothing_but_another_service_can_carry_over() {
     tracker.observe_turn("@taxi; destination=^").unwrap();
     let source = &tracker.state("taxi").unwrap().value("destination").unwrap().source;
     assert_eq!(*source, Source::Carried { service: "restaurant".into(), slot: "name".into() });
+}
+
+#[test]
+fn a_second_booking_can_accept_the_same_value_when_it_is_offered_again() {
+    let mut tracker = scripted();
+    tracker.observe_turn("@restaurant; !book_table; time=7 pm").unwrap();
+    tracker.finish("restaurant").unwrap();
+    tracker.observe_turn("!book_table").unwrap();
+    tracker.observe_turn(Turn::new("time=^").after("time=7 pm")).unwrap();
+    assert_eq!(values(&tracker, "restaurant"), "time=7 pm");
 }

@@ -86,10 +86,10 @@ fn of_a_hundred_services_at_most_three_are_read() {
     let backend = Arc::new(Counting(AtomicUsize::new(0)));
     let mut tracker = Tracker::new(backend.clone(), schema);
     for (text, expected, frames) in [
-        ("@s71", vec!["s71"], 2),
+        ("@s71", vec!["s71"], 3),
         ("yes", vec!["s71"], 2),
         ("chat", vec![], 3),
-        ("@s8", vec!["s8"], 2),
+        ("@s8; @s9", vec!["s8", "s9"], 3),
     ] {
         assert_eq!(services(&tracker.observe_turn(text).unwrap()), expected);
         assert_eq!(backend.0.swap(0, Ordering::Relaxed), frames);
@@ -189,4 +189,12 @@ fn the_state_does_not_grow_with_the_dialogue() {
     };
     let (early, late) = (size_after(0..200), size_after(200..900));
     assert_eq!(early, late);
+}
+
+#[test]
+fn a_mention_in_text_does_not_shift_the_candidates() {
+    let mut tracker = scripted();
+    tracker.observe_turn("@restaurant; city=Bristol").unwrap();
+    tracker.observe_turn(Turn::new("@weather; city=^").after("name=Casa Lume")).unwrap();
+    assert_eq!(values(&tracker, "weather"), "city=Bristol");
 }

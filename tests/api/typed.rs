@@ -40,7 +40,7 @@ fn numbers() {
         ValueType::Integer,
         "42 => 42 | twenty-one => 21 | Two hundred and five => 205 | 1,200 => 1200 | -3 => -3 | minus three => -3
         | a dozen => 12 | half a dozen => 6 | a couple => 2 | 3 nights => 3 | 5k => 5000 | a hundred => 100
-        | 9007199254740993 => 9007199254740993 | 2.5 => raw | 3 or 4 => raw | 3-4 => raw | a few => raw | not 3 => raw",
+        | 9007199254740993 => 9007199254740993 | 2.5 => raw | a third => raw | 2M => raw | 3 or 4 => raw | 3-4 => raw | a few => raw | not 3 => raw",
     );
     check(
         ValueType::Decimal,
@@ -56,7 +56,8 @@ fn money() {
         ValueType::Money,
         "$30 => 30 $ | £1,200.50 => 1200.5 GBP | forty euros => 40 EUR | 20 US dollars => 20 USD | 12 => 12 -
         | five dollars and fifty cents => 5.5 $ | ten pounds fifty => 10.5 GBP | €2k => 2000 EUR | a hundred bucks => 100 $
-        | 30 zloty => raw | $5 or $6 => raw | $5 €6 => raw | cheap => raw",
+        | -$5 => -5 $ | a dollar => 1 $
+        | $20 to $30 => raw | 20 to 30 dollars => raw | $20-$30 => raw | 30 zloty => raw | $5 or $6 => raw | $5 €6 => raw | cheap => raw",
     );
 }
 
@@ -80,13 +81,15 @@ fn times() {
         "7pm => 19:00 | 7:05 A.M. => 07:05 | 19.30 => 19:30 | 07:15 => 07:15 | noon => 12:00 | 12 am => 00:00 | 12:30 pm => 12:30
         | half past eight in the evening => 20:30 | quarter to 1 in the afternoon => 12:45 | ten to six pm => 17:50
         | seven thirty pm => 19:30 | 9 o'clock tonight => 21:00 | 1 at night => 01:00 | 1830 => 18:30 | in 20 minutes => 09:20
+        | 20 minutes => raw | in 20 => raw
         | 25:00 => raw | 7:75 pm => raw | 14:00 am => raw | 7 to 9 pm => raw | 3 pm EST => raw | the morning => raw",
     );
     check(
         ValueType::DateTime,
         "tomorrow at 7 pm => 05-02 19:00+02:00 | 8am on December 3rd => 12-03 08:00+01:00 | Friday evening at 7 => 05-03 19:00+02:00
         | 8 am => 05-02 08:00+02:00 | 2030-05-04T10:00:00Z => 05-04 12:00+02:00 | in an hour => 05-01 10:00+02:00
-        | tonight at midnight => 05-02 00:00+02:00 | tomorrow => raw",
+        | tonight at midnight => 05-02 00:00+02:00 | 8 this morning => 05-01 08:00+02:00
+        | May 10, 2031 => raw | tomorrow => raw",
     );
 }
 
@@ -116,7 +119,7 @@ fn a_number_in_the_wrong_unit_stays_raw() {
     let resolve =
         |slot: &Slot, text: &str| show(&slot.resolve(&Value::new(text, Source::Host, 1.0), &now()));
     assert_eq!(["500 g", "500", "2 kilos"].map(|text| resolve(&slot, text)), ["500", "500", "raw"]);
-    let slot = Slot::text("wait", "Minutes to wait").typed(ValueType::Integer);
+    let slot = Slot::text("wait", "Minutes to wait, up to 8 hours").typed(ValueType::Integer);
     assert_eq!(
         ["20 mins", "2 hours", "9 seconds"].map(|text| resolve(&slot, text)),
         ["20", "raw", "raw"]
@@ -132,4 +135,10 @@ fn odd_text_has_no_date_or_time() {
             assert_eq!(value_type.resolve(text, &now()), Typed::Unparsed(text.into()));
         }
     }
+}
+
+#[test]
+fn a_long_dictated_fraction_stays_raw() {
+    let text = format!("one point{}", " nine".repeat(25));
+    assert_eq!(ValueType::Decimal.resolve(&text, &now()), Typed::Unparsed(text));
 }

@@ -82,7 +82,7 @@ impl Item {
         name: &str,
         description: &str,
     ) -> Result<Self> {
-        let mut text = lexicon.ids(&as_words(name), 2 * NAME_PIECES)?;
+        let mut text = lexicon.ids(&as_words(name), DESCRIPTION_PIECES)?;
         // The end of a long name, such as `shipping.address.city`, is what tells it apart.
         let name = text[text.len().saturating_sub(NAME_PIECES)..].to_vec();
         let description = lexicon.ids(description, DESCRIPTION_PIECES)?;

@@ -211,7 +211,10 @@ pub(super) fn join(service: &crate::Service, earlier: Evidence, mut later: Evide
                 .iter_mut()
                 .zip(earlier_slot.kept)
                 .for_each(|(kept, before)| *kept = kept.min(before));
-        } else if before > now && now < 0.9 {
+        } else if before > now
+            && now < 0.9
+            && (before > 0.5 || earlier_slot.status.unchanged >= 0.5)
+        {
             *slot = earlier_slot;
         } else if now < 0.5 && slot.status.unchanged < 0.5 {
             *slot = SlotEvidence::default();

@@ -30,10 +30,15 @@ impl Side {
         }
         let after_space = |&i: &usize| pieces[i - 1].bytes.end < pieces[i].bytes.start;
         let after_sentence = |i: &usize| {
-            let end = pieces[i - 1].bytes.end;
+            let word = || {
+                text[..pieces[i - 1].bytes.end]
+                    .rsplit(char::is_whitespace)
+                    .next()
+                    .unwrap_or_default()
+            };
             // "Dr." and "St." end no sentence.
-            let word = text[..end].rsplit(char::is_whitespace).next().unwrap_or_default();
-            after_space(i) && (word.ends_with(['?', '!']) || word.ends_with('.') && word.len() > 4)
+            after_space(i)
+                && (word().ends_with(['?', '!']) || word().ends_with('.') && word().len() > 4)
         };
         let (mut windows, mut start) = (Vec::new(), 0);
         while pieces.len() - start > WINDOW {
@@ -109,6 +114,8 @@ impl Passage {
             }
         }
         let mut earlier = Side::windows(lexicon, &text)?;
+        // Of many choices, the user is shown the first; any other is found in the user's own words.
+        earlier.truncate(if choices.is_empty() { usize::MAX } else { 1 });
         let last = earlier.pop().unwrap_or_default();
         let passage =
             |system, user, has_reply| Self { system, user, has_reply, choices: choices.clone() };

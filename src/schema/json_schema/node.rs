@@ -1,18 +1,20 @@
 //! One JSON Schema, with its references and combinations worked out.
 
 use std::cell::Cell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
 use serde_json::Value as Json;
 
 use crate::{Limit, SchemaFault};
 
-/// How many schemas one import may visit. References can make a small file stand for very many.
-const VISITS: usize = 50_000;
+/// How many keywords, members and properties one import may visit. References can make a small
+/// file stand for very many.
+const VISITS: usize = 2_000_000;
 
 /// Keywords that make what is valid depend on more than one slot's value.
-const UNSUPPORTED: [&str; 7] = [
+const UNSUPPORTED: [&str; 8] = [
     "if",
+    "dependencies",
     "not",
     "dependentSchemas",
     "dependentRequired",
@@ -54,7 +56,7 @@ impl<'a> Node<'a> {
 
     fn restrict(&mut self, members: Vec<&'a Json>) {
         self.is_nullable |= members.iter().any(|member| member.is_null());
-        let before = self.members.take();
+        let before: Option<HashSet<&Json>> = self.members.take().map(HashSet::from_iter);
         let is_allowed = |member: &&Json| {
             !member.is_null() && before.as_ref().is_none_or(|b| b.contains(member))
         };
@@ -84,8 +86,20 @@ impl<'a> Document<'a> {
         if depth > Limit::Nesting.max() {
             return Err(SchemaFault::TooLarge(Limit::Nesting, depth));
         }
-        if self.visits.replace(self.visits.get() + 1) > VISITS {
-            return untrackable(format!("its references expand to over {VISITS} schemas"));
+        let size = |value: &Json| {
+            value
+                .as_array()
+                .map(Vec::len)
+                .or(value.as_object().map(serde_json::Map::len))
+                .unwrap_or(0)
+        };
+        let parts: usize = ["enum", "properties", "required", "type"]
+            .iter()
+            .filter_map(|key| schema.get(key))
+            .map(size)
+            .sum();
+        if self.visits.replace(self.visits.get() + 1 + size(schema) + parts) > VISITS {
+            return untrackable(format!("its references expand to over {VISITS} parts"));
         }
         let keywords = match schema {
             Json::Object(keywords) => keywords,
