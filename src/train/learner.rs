@@ -16,8 +16,6 @@ use crate::model::ops::{Packed, Products, floats};
 use crate::model::params::{Params, take_matrix};
 use crate::{Error, Result};
 
-/// How much faster than the pretrained encoder the other layers learn.
-const NEW_LAYER_RATE: f64 = 4.0;
 /// The longest that a step's gradient may be.
 const CLIP: f32 = 1.0;
 /// What the optimizer's moments are called in a checkpoint, after their parameter's name.
@@ -80,6 +78,17 @@ impl Params for Loader<'_> {
 
     fn product(&mut self, name: &str, shape: [usize; 2]) -> Result<(Tensor<2>, Option<Products>)> {
         Ok((self.load(name, shape, true)?, None))
+    }
+}
+
+/// How much faster than the pretrained encoder a parameter learns. A feature's weights see few
+/// examples, and have far to go.
+fn haste(name: &str) -> f64 {
+    match name {
+        "heads.shortcut.weight" => 32.0,
+        "inputs.features.weight" => 8.0,
+        _ if name.starts_with("bert.") => 1.0,
+        _ => 4.0,
     }
 }
 
@@ -211,7 +220,7 @@ impl Learner {
         let scale = (frames as f32).max(length / CLIP).recip();
         work.par_iter_mut().zip(gradients).with_max_len(1).for_each(
             |((name, parameter), gradient)| {
-                let rate = if name.starts_with("bert.") { rate } else { rate * NEW_LAYER_RATE };
+                let rate = rate * haste(name);
                 (parameter.value, parameter.moments) = self.optimizer.step(
                     rate,
                     parameter.value.clone(),

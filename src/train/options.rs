@@ -76,7 +76,7 @@ pub struct TrainOptions {
     pub step_tokens: usize,
     /// Into how many parts a step is split, to be computed side by side.
     pub replicas: usize,
-    /// The encoder's peak learning rate. The new layers get four times as much.
+    /// The encoder's peak learning rate. The new layers get more.
     pub learning_rate: f64,
     /// The share of the steps, at the end, over which the rate falls to zero.
     pub decay: f64,

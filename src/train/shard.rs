@@ -17,7 +17,7 @@ use crate::model::ops::{floats, matrix, take};
 use crate::{DialogueState, Frame, Result, Schema, Service, SystemTurn};
 
 /// How many frames share the cost of encoding one service.
-const GROUP: usize = 8;
+const GROUP: usize = 10;
 /// With fewer tokens left than this, the last group grows and no new one starts.
 const SMALLEST_GROUP_TOKENS: usize = 400;
 /// The router's loss: its weight, and the factor on its cosines.
