@@ -191,7 +191,7 @@ fn commands(_: &Model) -> Outcome {
         })?;
     }
     let out = tempfile::tempdir()?;
-    time("predict, start to exit, 12 turns", || {
+    time("predict, start to exit, 11 turns", || {
         run(&["predict", "tests/fixtures/evening", "--out", &out.path().to_string_lossy()], "")
     })?;
     Ok(())

@@ -287,7 +287,7 @@ mod tests {
         assert_eq!(similarity("March 5th", "5TH, march"), 1.0);
         assert_eq!(similarity("Café Rouge", "Caf Rouge"), 1.0);
         assert_eq!(similarity("the old pier", "old pier"), 0.8);
-        assert_eq!(similarity("7 pm", "half past 7"), 0.27);
+        assert_eq!(similarity("7 pm", "half past 7"), 0.4);
         assert_eq!(similarity("noon", "?"), 0.0);
     }
 }

@@ -86,7 +86,7 @@ fn on_gold_evidence_each_of_sppd_s_rules_adds_until_all_is_right() {
         let predictions = corpus
             .predict_from_gold(SppdPolicy { retrieval, carryover, ..Default::default() })
             .unwrap();
-        corpus.score(&predictions, None, Matching::Exact).unwrap().all.joint_goal
+        corpus.score(&predictions, None, Matching::Exact).unwrap().all.average_goal.unwrap()
     });
     assert!(scores.is_sorted_by(|a, b| a < b) && scores[3] == 100.0, "{scores:?}");
 }

@@ -19,8 +19,6 @@ fn stored() -> Tracker {
 /// The fixture was written by the release that introduced its format, and never changes.
 #[test]
 fn format_1_opens_whole() {
-    std::fs::write("/tmp/snapshot-1.json", serde_json::to_string(&stored().snapshot()).unwrap())
-        .unwrap(); // TEMP
     let text = std::fs::read_to_string(repository("tests/fixtures/snapshot-1.json")).unwrap();
     let mut tracker = scripted();
     tracker.restore(&serde_json::from_str(&text).unwrap()).unwrap();

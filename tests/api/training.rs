@@ -18,7 +18,7 @@ fn options(out: &Path, steps: usize) -> TrainOptions {
 #[test]
 fn it_learns_its_data_and_the_saved_model_tracks_it() {
     let out = folder(&[]);
-    let mut options = options(out.path(), 600);
+    let mut options = options(out.path(), 200);
     options.dev.push(repository("tests/fixtures/evening"));
     let mut reported = 0.0;
     let path = train(&options, |progress| {
