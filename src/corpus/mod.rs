@@ -7,6 +7,7 @@ mod calibration;
 mod gold;
 pub(crate) mod labels;
 mod metrics;
+mod mistakes;
 mod predict;
 pub(crate) mod sgd;
 mod transcript;
@@ -14,7 +15,8 @@ mod transcript;
 use std::path::{Path, PathBuf};
 
 pub use calibration::Calibration;
-pub use metrics::{Matching, Metrics, Mistake, Report};
+pub use metrics::{Matching, Metrics, Report};
+pub use mistakes::Mistake;
 pub use predict::{PredictOptions, Predictions};
 use sgd::Dialogue;
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use burn::tensor::{Device, Tensor, TensorData};
 
+#[cfg(feature = "train")]
 use super::ops::vectorized;
 
 /// A model's weights, by name. Vectors are matrices of one row.
@@ -21,6 +22,7 @@ pub(crate) struct Quantized {
     pub scales: Vec<f32>,
 }
 
+#[cfg(feature = "train")]
 impl Quantized {
     /// Rounds each row to the integers in `-range..=range`.
     pub fn new(floats: &[f32], columns: usize, range: i8) -> Self {

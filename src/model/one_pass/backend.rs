@@ -5,12 +5,13 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::card::{Card, Texts, Wording};
-use super::decode::{Decoder, join};
+use super::decode::Decoder;
 use super::layout::Batch;
 use super::network::{Memory, Network};
 use super::passage::Passage;
 use super::questions::Questions;
 use super::router::{self, Profile};
+use super::windows::join;
 use crate::model::cache::ServiceCache;
 use crate::model::lexicon::Lexicon;
 use crate::model::ops::floats;

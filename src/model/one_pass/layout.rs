@@ -8,15 +8,15 @@ use std::ops::Range;
 
 use super::card::{Card, CardSlot, Item, NAME_PIECES, SHOWN_MEMBERS, TextId, Texts};
 use super::features::{Facts, Feature as F, Features};
-use super::lexical::{Likeness, normalized, quotes};
+use super::lexical::{normalized, quotes};
 use super::passage::Passage;
+use super::reader::Reader;
+use super::views::views;
 use crate::model::bert::Place;
 use crate::model::lexicon::{Lexicon, PieceId, as_words, dot};
-use crate::model::ops::{Plan, View};
-use crate::{ActKind, Frame, Result, Slot, Speaker, Value};
+use crate::model::ops::Plan;
+use crate::{Frame, Result, Speaker};
 
-/// The most pieces spent on naming the system's acts. Features carry them all regardless.
-const ACT_PIECES: usize = 32;
 /// The most pieces in a bag that stands for a description or a value.
 const BAG_PIECES: usize = 24;
 
@@ -76,108 +76,6 @@ pub(crate) struct MemberLayout {
     pub row: usize,
 }
 
-/// One frame's inputs, and what is derived from them more than once.
-struct Reader<'a> {
-    lexicon: &'a Lexicon,
-    card: &'a Card,
-    facts: Facts<'a>,
-    user: Likeness<'a>,
-    system: Likeness<'a>,
-    user_words: String,
-    system_words: String,
-}
-
-impl Reader<'_> {
-    fn spelled(&self, row: Features, item: &Item) -> Features {
-        let (name, description) = (self.user.of(&item.name), self.user.of(&item.description));
-        row.at_least(F::NameInUser, name.mean)
-            .at_least(F::NameWordInUser, name.best)
-            .at_least(F::DescriptionInUser, description.mean)
-            .at_least(F::DescriptionWordInUser, description.best)
-            .at_least(F::NameInSystem, self.system.of(&item.name).mean)
-            .at_least(F::DescriptionInSystem, self.system.of(&item.description).mean)
-    }
-
-    fn quoted(&self, row: Features, words: &str) -> Features {
-        row.with(F::QuotedByUser, quotes(&self.user_words, words))
-            .with(F::QuotedBySystem, quotes(&self.system_words, words))
-    }
-
-    fn slot(&self, slot: &Slot, shown: &CardSlot) -> Features {
-        let state = self.facts.frame.state();
-        let words =
-            |value: Option<&Value>| value.and_then(Value::text).map(normalized).unwrap_or_default();
-        let system_value = words(state.system_value(&slot.name).map(|(value, _)| value));
-        let members = || shown.members.iter();
-        let closest = members().map(|member| self.user.of(&member.pieces).mean).fold(0.0, f32::max);
-        let is_number = |m: &String| m.parse::<f32>().is_ok();
-        self.quoted(
-            self.spelled(self.facts.slot(slot), &shown.item),
-            &words(state.value(&slot.name)),
-        )
-        .with(F::SystemValueQuoted, quotes(&self.user_words, &system_value))
-        .with(F::Boolean, members().any(|member| member.truth.is_some()))
-        .with(F::Numeric, slot.members.as_ref().is_some_and(|all| all.iter().all(is_number)))
-        .at_least(F::MemberInUser, closest)
-    }
-
-    /// The positions of the members to show: all, or those most like the turn and the state.
-    fn shown_members(&self, slot: &Slot, shown: &CardSlot) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..shown.members.len()).collect();
-        if order.len() > SHOWN_MEMBERS {
-            let held =
-                self.facts.frame.state().value(&slot.name).map(Value::items).unwrap_or_default();
-            let names = slot.members.iter().flatten();
-            let score = |(member, name): (&super::card::Member, &String)| {
-                let is_quoted = quotes(&self.user_words, &member.literal);
-                self.user.of(&member.pieces).mean
-                    + 0.8 * self.system.of(&member.pieces).mean
-                    + f32::from(is_quoted || held.iter().any(|item| item.text() == Some(name)))
-            };
-            let scores: Vec<f32> = shown.members.iter().zip(names).map(score).collect();
-            order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-            order.truncate(SHOWN_MEMBERS / 2);
-        }
-        order
-    }
-
-    /// The names of the acts, with the slots that were asked for.
-    fn acts(&self) -> Result<Vec<PieceId>> {
-        let frame = self.facts.frame;
-        let (mut pieces, mut last) = (Vec::new(), None);
-        for act in frame.acts() {
-            if last.replace(act.kind) != Some(act.kind) && pieces.len() < ACT_PIECES {
-                pieces.extend(self.lexicon.ids(act_words(act.kind), NAME_PIECES)?);
-            }
-            let is_named = |shown: &&CardSlot| {
-                act.slot.as_ref() == Some(&frame.service.slots[shown.index].name)
-            };
-            if act.kind == ActKind::Request {
-                pieces.extend(
-                    self.card.slots.iter().filter(is_named).flat_map(|shown| &shown.item.name),
-                );
-            }
-        }
-        pieces.truncate(ACT_PIECES);
-        Ok(pieces)
-    }
-}
-
-fn act_words(kind: ActKind) -> &'static str {
-    match kind {
-        ActKind::Request => "which",
-        ActKind::Confirm => "confirm",
-        ActKind::Offer => "offer",
-        ActKind::Inform => "inform",
-        ActKind::OfferIntent => "shall",
-        ActKind::InformCount => "count",
-        ActKind::NotifySuccess => "success",
-        ActKind::NotifyFailure => "failure",
-        ActKind::ReqMore => "else",
-        ActKind::Goodbye => "goodbye",
-    }
-}
-
 impl Batch {
     pub fn rows(&self) -> usize {
         self.places.len()
@@ -211,15 +109,7 @@ impl Batch {
         passage: &Passage,
         withhold_intent: bool,
     ) -> Result<()> {
-        let reader = Reader {
-            lexicon,
-            card,
-            facts: Facts { frame, withhold_intent },
-            user: card.vocabulary.compare(lexicon, &passage.user.pieces),
-            system: card.vocabulary.compare(lexicon, &passage.system.pieces),
-            user_words: normalized(&passage.user.text),
-            system_words: normalized(&passage.system.text),
-        };
+        let reader = Reader::new(lexicon, card, Facts { frame, withhold_intent }, passage);
         let start = self.rows();
         let [system, user] = self.push_context(&reader, passage)?;
         let service = self.push_query(
@@ -388,55 +278,4 @@ impl Batch {
         };
         items.map(push_name).collect()
     }
-}
-
-/// What each row attends to. No row sees positions across items, so their order has no effect.
-fn views(layout: &Layout, names: &[Range<usize>], texts: &Texts, card: &Card) -> Vec<View> {
-    let cached = |item: &Item| texts.rows[item.text.0].clone();
-    let members = |slot: &SlotLayout| match (slot.members.first(), slot.members.last()) {
-        (Some(first), Some(last)) => first.row..last.row + 1,
-        _ => 0..0,
-    };
-    let context = layout.rows.start..layout.service;
-    let with_queries = layout.rows.start..layout.candidates.end;
-    let items: Vec<&Item> =
-        card.intents.iter().chain(card.slots.iter().map(|shown| &shown.item)).collect();
-    let query = |item: usize| layout.intents.start + item..layout.intents.start + item + 1;
-
-    let mut views = Vec::new();
-    let mut add = |rows: Range<usize>, own: &[Range<usize>], cached: Vec<Range<usize>>| {
-        if !rows.is_empty() {
-            // The descriptions outnumber the context's own pieces several times over.
-            let is_damped = rows == context;
-            views.push(View { rows, own: own.to_vec(), cached, is_damped });
-        }
-    };
-    let descriptions = items.iter().copied().chain([&card.service]).map(cached).collect();
-    add(context.clone(), std::slice::from_ref(&layout.rows), descriptions);
-    add(
-        layout.service..layout.intents.start,
-        std::slice::from_ref(&with_queries),
-        vec![cached(&card.service)],
-    );
-    for (i, item) in items.iter().enumerate() {
-        let own_members =
-            i.checked_sub(card.intents.len()).map_or(0..0, |slot| members(&layout.slots[slot]));
-        add(query(i), &[with_queries.clone(), names[i].clone(), own_members], vec![cached(item)]);
-    }
-    add(layout.candidates.clone(), std::slice::from_ref(&with_queries), vec![]);
-    for ((slot, shown), i) in layout.slots.iter().zip(&card.slots).zip(card.intents.len()..) {
-        for member in &slot.members {
-            let text = shown.members.get(member.index).and_then(|member| member.text);
-            let own = [context.clone(), query(i), names[i].clone(), members(slot)];
-            let texts = text
-                .map(|text| texts.rows[text.0].clone())
-                .into_iter()
-                .chain([cached(&shown.item)]);
-            add(member.row..member.row + 1, &own, texts.collect());
-        }
-    }
-    for (i, item) in items.iter().enumerate() {
-        add(names[i].clone(), &[context.clone(), query(i), names[i].clone()], vec![cached(item)]);
-    }
-    views
 }

@@ -13,7 +13,10 @@ mod lexical;
 mod network;
 mod passage;
 pub(crate) mod questions;
+mod reader;
 mod router;
+mod views;
+mod windows;
 
 pub(crate) use backend::OnePass;
 #[cfg(feature = "train")]

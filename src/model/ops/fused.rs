@@ -23,11 +23,11 @@ impl<'a> Rows<'a> {
     }
 
     /// How many rows to give one task, so that threads share them evenly and a task's rows stay
-    /// in cache.
+    /// in cache. Fewer than 16 would not repay reading a layer's weights.
     pub fn per_task(&self) -> usize {
         let threads = rayon::current_num_threads();
         let tasks = self.count().div_ceil(128).next_multiple_of(threads);
-        self.count().div_ceil(tasks.max(1)).max(1)
+        self.count().div_ceil(tasks.max(1)).max(16)
     }
 }
 

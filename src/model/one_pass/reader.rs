@@ -1,0 +1,125 @@
+//! Compares a frame's text with a card, for the rows' features.
+
+use super::card::{Card, CardSlot, Item, NAME_PIECES, SHOWN_MEMBERS};
+use super::features::{Facts, Feature as F, Features};
+use super::lexical::{Likeness, normalized, quotes};
+use super::passage::Passage;
+use crate::model::lexicon::{Lexicon, PieceId};
+use crate::{ActKind, Result, Slot, Value};
+
+/// The most pieces spent on naming the system's acts. Features carry them all regardless.
+const ACT_PIECES: usize = 32;
+
+/// One frame's inputs, and what is derived from them more than once.
+pub(super) struct Reader<'a> {
+    pub lexicon: &'a Lexicon,
+    pub card: &'a Card,
+    pub facts: Facts<'a>,
+    pub user: Likeness<'a>,
+    pub system: Likeness<'a>,
+    pub user_words: String,
+    system_words: String,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(lexicon: &'a Lexicon, card: &'a Card, facts: Facts<'a>, passage: &Passage) -> Self {
+        Self {
+            lexicon,
+            card,
+            facts,
+            user: card.vocabulary.compare(lexicon, &passage.user.pieces),
+            system: card.vocabulary.compare(lexicon, &passage.system.pieces),
+            user_words: normalized(&passage.user.text),
+            system_words: normalized(&passage.system.text),
+        }
+    }
+
+    pub fn spelled(&self, row: Features, item: &Item) -> Features {
+        let (name, description) = (self.user.of(&item.name), self.user.of(&item.description));
+        row.at_least(F::NameInUser, name.mean)
+            .at_least(F::NameWordInUser, name.best)
+            .at_least(F::DescriptionInUser, description.mean)
+            .at_least(F::DescriptionWordInUser, description.best)
+            .at_least(F::NameInSystem, self.system.of(&item.name).mean)
+            .at_least(F::DescriptionInSystem, self.system.of(&item.description).mean)
+    }
+
+    pub fn quoted(&self, row: Features, words: &str) -> Features {
+        row.with(F::QuotedByUser, quotes(&self.user_words, words))
+            .with(F::QuotedBySystem, quotes(&self.system_words, words))
+    }
+
+    pub fn slot(&self, slot: &Slot, shown: &CardSlot) -> Features {
+        let state = self.facts.frame.state();
+        let words =
+            |value: Option<&Value>| value.and_then(Value::text).map(normalized).unwrap_or_default();
+        let system_value = words(state.system_value(&slot.name).map(|(value, _)| value));
+        let members = || shown.members.iter();
+        let closest = members().map(|member| self.user.of(&member.pieces).mean).fold(0.0, f32::max);
+        let is_number = |m: &String| m.parse::<f32>().is_ok();
+        self.quoted(
+            self.spelled(self.facts.slot(slot), &shown.item),
+            &words(state.value(&slot.name)),
+        )
+        .with(F::SystemValueQuoted, quotes(&self.user_words, &system_value))
+        .with(F::Boolean, members().any(|member| member.truth.is_some()))
+        .with(F::Numeric, slot.members.as_ref().is_some_and(|all| all.iter().all(is_number)))
+        .at_least(F::MemberInUser, closest)
+    }
+
+    /// The positions of the members to show: all, or those most like the turn and the state.
+    pub fn shown_members(&self, slot: &Slot, shown: &CardSlot) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..shown.members.len()).collect();
+        if order.len() > SHOWN_MEMBERS {
+            let held =
+                self.facts.frame.state().value(&slot.name).map(Value::items).unwrap_or_default();
+            let names = slot.members.iter().flatten();
+            let score = |(member, name): (&super::card::Member, &String)| {
+                let is_quoted = quotes(&self.user_words, &member.literal);
+                self.user.of(&member.pieces).mean
+                    + 0.8 * self.system.of(&member.pieces).mean
+                    + f32::from(is_quoted || held.iter().any(|item| item.text() == Some(name)))
+            };
+            let scores: Vec<f32> = shown.members.iter().zip(names).map(score).collect();
+            order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+            order.truncate(SHOWN_MEMBERS / 2);
+        }
+        order
+    }
+
+    /// The names of the acts, with the slots that were asked for.
+    pub fn acts(&self) -> Result<Vec<PieceId>> {
+        let frame = self.facts.frame;
+        let (mut pieces, mut last) = (Vec::new(), None);
+        for act in frame.acts() {
+            if last.replace(act.kind) != Some(act.kind) && pieces.len() < ACT_PIECES {
+                pieces.extend(self.lexicon.ids(act_words(act.kind), NAME_PIECES)?);
+            }
+            let is_named = |shown: &&CardSlot| {
+                act.slot.as_ref() == Some(&frame.service.slots[shown.index].name)
+            };
+            if act.kind == ActKind::Request {
+                pieces.extend(
+                    self.card.slots.iter().filter(is_named).flat_map(|shown| &shown.item.name),
+                );
+            }
+        }
+        pieces.truncate(ACT_PIECES);
+        Ok(pieces)
+    }
+}
+
+fn act_words(kind: ActKind) -> &'static str {
+    match kind {
+        ActKind::Request => "which",
+        ActKind::Confirm => "confirm",
+        ActKind::Offer => "offer",
+        ActKind::Inform => "inform",
+        ActKind::OfferIntent => "shall",
+        ActKind::InformCount => "count",
+        ActKind::NotifySuccess => "success",
+        ActKind::NotifyFailure => "failure",
+        ActKind::ReqMore => "else",
+        ActKind::Goodbye => "goodbye",
+    }
+}
