@@ -120,9 +120,10 @@ pub(crate) fn normalize(vector: &mut [f32]) {
 }
 
 /// An identifier as words: `pickupDate` and `pickup_date` become `pickup date`. Other text, such
-/// as `C++` or `1.5`, stays as it is.
+/// as `C++`, `A-` or `1.5`, stays as it is.
 pub(crate) fn as_words(name: &str) -> String {
     let is_identifier = name.starts_with(char::is_alphabetic)
+        && name.ends_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || "_-. ".contains(c));
     if is_identifier { name.to_snake_case().replace('_', " ") } else { name.replace('_', " ") }
 }
