@@ -45,10 +45,14 @@ impl<'a> Contest<'a> {
             slot,
             contenders: vec![Contender { value: current, probability: status.unchanged }],
         };
+        let offered = retrieve(frame, slot, Retrieval::History);
         for value in evidence.values.iter().filter_map(|proposal| frame.value(slot, proposal)) {
-            contest.add(value.confidence, Some(value));
+            // A span on what the system offered is that offer, whatever its bounds.
+            let (probability, value) = (value.confidence, Some(value));
+            contest
+                .add(probability, if overlap(&value, &offered) { offered.clone() } else { value });
         }
-        match retrieve(frame, slot, Retrieval::History) {
+        match offered {
             Some(value) => contest.add(sources.system, Some(value)),
             None => contest.contenders[0].probability += sources.system,
         }

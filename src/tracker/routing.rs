@@ -13,7 +13,10 @@ const FIRST_READ: usize = 2;
 const SHORT_REPLY: usize = 4;
 /// The relevance that the main service needs. It is low because a lost turn costs more than one
 /// that was read and changed nothing.
-const MAIN: f32 = 0.15;
+const MAIN: f32 = 0.05;
+/// The relevance that a second service needs. It is high because a wrong one fills slots that the
+/// user never meant.
+const SECOND: f32 = 0.8;
 /// The relevance at which a service is likely.
 const LIKELY: f32 = 0.5;
 
@@ -82,7 +85,7 @@ pub(super) fn choose(scope: &Scope, relevances: &[f32]) -> (Vec<usize>, f32) {
         return (order, 1.0);
     }
     order.sort_by(|&a, &b| relevances[b].total_cmp(&relevances[a]));
-    let passing = order.into_iter().zip([MAIN, LIKELY]).filter(|&(i, bar)| relevances[i] > bar);
+    let passing = order.into_iter().zip([MAIN, SECOND]).filter(|&(i, bar)| relevances[i] > bar);
     let chosen: Vec<usize> = passing.map(|(i, _)| i).collect();
     let agreement = |(i, &p): (usize, &f32)| if chosen.contains(&i) { p } else { 1.0 - p };
     let confidence = relevances.iter().enumerate().map(agreement).product();

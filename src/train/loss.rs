@@ -88,7 +88,7 @@ impl<'a> Fit<'a> {
             let share = p * credit(answer) / earned;
             // Subnormal gradients would slow every product after them.
             if (p - share).abs() > 1e-7 {
-                logit.0.iter().for_each(|&(position, factor)| {
+                logit.terms.iter().for_each(|&(position, factor)| {
                     self.gradient[position] += weight * factor * (p - share)
                 });
             }

@@ -9,6 +9,10 @@ const BEST: usize = 4;
 /// How many starts, and how many ends, are tried.
 const ENDS: usize = 6;
 
+/// How much rarer in training than in use are the turns that do not concern a service that is out
+/// of focus. The trainer's sampler draws few of them, so the learned odds are too high by this.
+const BYSTANDERS: f32 = 12.0;
+
 pub(super) struct Decoder<'a> {
     questions: Questions<'a>,
     passage: &'a Passage,
@@ -34,7 +38,7 @@ impl<'a> Decoder<'a> {
     /// The evidence for the service. Slots that are not on the card say nothing.
     pub fn evidence(&self) -> Evidence {
         let mut evidence = Evidence::new(self.questions.frame.service);
-        evidence.relevance = self.questions.relevance().yes(self.outputs);
+        evidence.relevance = self.relevance();
         for (intent, probability) in self.questions.intent().answers(self.outputs) {
             intent.into_iter().for_each(|intent| evidence.intents[intent] = probability);
         }
@@ -42,6 +46,12 @@ impl<'a> Decoder<'a> {
             evidence.slots[layout.index] = self.slot(slot);
         }
         evidence
+    }
+
+    fn relevance(&self) -> f32 {
+        let (frame, learned) = (self.questions.frame, self.questions.relevance().yes(self.outputs));
+        let in_focus = frame.dialogue.focus().contains(&frame.service.name);
+        learned / (learned + (1.0 - learned) * if in_focus { 1.0 } else { BYSTANDERS })
     }
 
     fn slot(&self, slot: usize) -> SlotEvidence {
@@ -146,6 +156,7 @@ impl<'a> Decoder<'a> {
             .value(&definition.name)
             .map(|list| list.items())
             .unwrap_or_default();
+        let members = &self.questions.slot(slot).1.members;
         evidence.kept = vec![1.0; held.len()];
         for (index, question) in self.questions.listed(slot) {
             let probability = question.yes(self.outputs);
@@ -154,7 +165,13 @@ impl<'a> Decoder<'a> {
                 None => Some(index),
             };
             match position {
-                Some(position) => evidence.kept[position] = probability,
+                Some(position) => {
+                    evidence.kept[position] = probability;
+                    // "Take the olives off" drops one item, and does not clear the list.
+                    if members.iter().any(|shown| shown.index == index && shown.is_quoted) {
+                        evidence.status.active += std::mem::take(&mut evidence.status.cleared);
+                    }
+                }
                 None => evidence.values.push(member(Speaker::User, index, probability)),
             }
         }

@@ -74,6 +74,8 @@ pub(crate) struct MemberLayout {
     /// The position among the slot's members or items.
     pub index: usize,
     pub row: usize,
+    /// Whether the user says it word for word.
+    pub is_quoted: bool,
 }
 
 impl Batch {
@@ -228,15 +230,16 @@ impl Batch {
         let (lexicon, frame) = (reader.lexicon, reader.facts.frame);
         let slot = &frame.service.slots[shown.index];
         let mut rows = Vec::new();
-        let mut push = |index, pieces: &[PieceId], row, extra| {
+        let mut push = |index, pieces: &[PieceId], row: Features, extra| {
             rows.push(MemberLayout {
                 index,
+                is_quoted: row.0[F::QuotedByUser as usize] > 0.0,
                 row: self.push(lexicon, pieces, Place::default(), row, extra),
             });
         };
         if let Some(names) = &slot.members {
             let is_needed = frame.service.is_settable(&slot.name);
-            for index in reader.shown_members(slot, shown).into_iter().filter(|_| is_needed) {
+            for index in reader.shown_members(shown).into_iter().filter(|_| is_needed) {
                 let member = &shown.members[index];
                 let said = reader.user.of(&member.pieces);
                 let row = reader

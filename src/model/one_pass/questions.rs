@@ -1,26 +1,34 @@
 //! The choices that the network's scores decide, each a softmax over named answers. Tracking
 //! reads the probabilities, and training pushes them toward the labels.
 
-use super::layout::{Layout, SlotLayout};
+use super::layout::{Layout, MemberLayout, SlotLayout};
 use super::network::{Pair, Scores, Unary};
-use crate::{Frame, Slot, Speaker};
+use crate::{Frame, Slot, Speaker, Value};
 
 /// How much of a member's or a tag's score counts toward "said".
 const SUPPORT: f32 = 0.6;
 
-/// A weighted sum of the network's outputs, as positions and weights.
+/// How far below the best member's score another's may be, and still count as named with it.
+const NAMED_TOO: f32 = 3.0;
+
+/// A weighted sum of the network's outputs, and a constant.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Logit(pub [(usize, f32); 4]);
+pub(crate) struct Logit {
+    /// Positions and weights.
+    pub terms: [(usize, f32); 6],
+    prior: f32,
+}
 
 impl Logit {
     fn of(positions: &[usize]) -> Self {
         let mut logit = Self::default();
-        logit.0.iter_mut().zip(positions).for_each(|(term, &position)| *term = (position, 1.0));
+        logit.terms.iter_mut().zip(positions).for_each(|(term, &position)| *term = (position, 1.0));
         logit
     }
 
     fn value(&self, outputs: &[f32]) -> f32 {
-        self.0.iter().map(|&(position, weight)| outputs[position] * weight).sum()
+        self.prior
+            + self.terms.iter().map(|&(position, weight)| outputs[position] * weight).sum::<f32>()
     }
 }
 
@@ -147,7 +155,7 @@ impl<'a> Questions<'a> {
         let possible = others.into_iter().filter(|&(_, _, is_possible)| is_possible);
         answers.extend(possible.map(|(origin, head, _)| (origin, self.alone(layout.row, head))));
         if let Some((_, said)) = answers.iter_mut().find(|(origin, _)| *origin == Origin::Said) {
-            said.0[1..3].copy_from_slice(&self.support(slot));
+            said.terms[1..3].copy_from_slice(&self.support(slot));
         }
         for (index, row) in self.layout.candidates.clone().enumerate() {
             if fits(Some(frame.candidates[index].text)) {
@@ -157,7 +165,7 @@ impl<'a> Questions<'a> {
                     self.scores.unary(row, Unary::Picked),
                     self.pair(slot, Pair::Pick, row),
                 ]);
-                logit.0[3] = (own(Unary::Affinity), layout.affinities[index]);
+                logit.terms[3] = (own(Unary::Affinity), layout.affinities[index]);
                 answers.push((Origin::Carried(index), logit));
             }
         }
@@ -189,11 +197,12 @@ impl<'a> Questions<'a> {
             [(self.pair(slot, Pair::Tag, row), SUPPORT), (rival, -SUPPORT)]
         };
         let all: Vec<_> = match definition.members {
-            _ if definition.is_list => Vec::new(),
             Some(_) => layout.members.iter().map(|shown| member(shown.row)).collect(),
             None => self.layout.user.clone().map(piece).collect(),
         };
-        all.into_iter().max_by(|a, b| score(a).total_cmp(&score(b))).unwrap_or_default()
+        // Dropping an item changes a list, and gives no value.
+        let best = all.into_iter().max_by(|a, b| score(a).total_cmp(&score(b)));
+        best.filter(|best| !definition.is_list || score(best) > 0.0).unwrap_or_default()
     }
 
     /// The slots that compete for the pieces of the user's text.
@@ -232,9 +241,39 @@ impl<'a> Questions<'a> {
     }
 
     /// For each member or present item of a list slot, whether it is in the list after the turn.
+    ///
+    /// Lists are rare in the data, so this leans on what other slots teach: a member that is named
+    /// joins the list, or leaves it if it was there.
     pub fn listed(&self, slot: usize) -> Vec<(usize, Question<bool>)> {
-        let members = self.member_logits(slot, Unary::Listed, Pair::End);
-        members.map(|(index, logit)| (index, Self::whether(logit))).collect()
+        let (definition, layout) = self.slot(slot);
+        let held = self.frame.state().value(&definition.name).map(Value::items).unwrap_or_default();
+        let picks = self.member(slot).0;
+        let value = |logit: &Logit| logit.value(self.outputs);
+        let best = picks
+            .iter()
+            .map(|pick| pick.1)
+            .max_by(|a, b| value(a).total_cmp(&value(b)))
+            .unwrap_or_default();
+        let members =
+            self.member_logits(slot, Unary::Listed, Pair::End).zip(&picks).zip(&layout.members);
+        let question = |(((index, mut logit), (_, pick)), shown): (
+            ((usize, Logit), &(usize, Logit)),
+            &MemberLayout,
+        )| {
+            if let Some(members) = &definition.members {
+                let is_held = held.iter().any(|item| item.text() == Some(&members[index]));
+                let sign = if is_held { -1.0 } else { 1.0 };
+                for term in 0..2 {
+                    logit.terms[2 + term] = (pick.terms[term].0, sign);
+                    logit.terms[4 + term] = (best.terms[term].0, -sign);
+                }
+                logit.prior = sign * NAMED_TOO;
+            } else {
+                logit.prior = if shown.is_quoted { -NAMED_TOO } else { NAMED_TOO };
+            }
+            (index, Self::whether(logit))
+        };
+        members.map(question).collect()
     }
 
     /// Where the value starts and ends, if one was said. Never `None`.

@@ -1,6 +1,6 @@
 //! Compares a frame's text with a card, for the rows' features.
 
-use super::card::{Card, CardSlot, Item, NAME_PIECES, SHOWN_MEMBERS};
+use super::card::{Card, CardSlot, Item, Member, NAME_PIECES, SHOWN_MEMBERS};
 use super::features::{Facts, Feature as F, Features};
 use super::lexical::{Likeness, normalized, quotes};
 use super::passage::Passage;
@@ -67,22 +67,22 @@ impl<'a> Reader<'a> {
         .at_least(F::MemberInUser, closest)
     }
 
-    /// The positions of the members to show: all, or those most like the turn and the state.
-    pub fn shown_members(&self, slot: &Slot, shown: &CardSlot) -> Vec<usize> {
+    /// The positions of the members to show: all, or those most like the turn.
+    pub fn shown_members(&self, shown: &CardSlot) -> Vec<usize> {
         let mut order: Vec<usize> = (0..shown.members.len()).collect();
         if order.len() > SHOWN_MEMBERS {
-            let held =
-                self.facts.frame.state().value(&slot.name).map(Value::items).unwrap_or_default();
-            let names = slot.members.iter().flatten();
-            let score = |(member, name): (&super::card::Member, &String)| {
-                let is_quoted = quotes(&self.user_words, &member.literal);
-                self.user.of(&member.pieces).mean
-                    + 0.8 * self.system.of(&member.pieces).mean
-                    + f32::from(is_quoted || held.iter().any(|item| item.text() == Some(name)))
+            let score = |member: &Member| {
+                let side = |likeness: &Likeness<'_>, words| {
+                    likeness.of(&member.pieces).mean + f32::from(quotes(words, &member.literal))
+                };
+                side(&self.user, &self.user_words).max(0.8 * side(&self.system, &self.system_words))
             };
-            let scores: Vec<f32> = shown.members.iter().zip(names).map(score).collect();
+            let scores: Vec<f32> = shown.members.iter().map(score).collect();
             order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
             order.truncate(SHOWN_MEMBERS / 2);
+            // Beside a member that is named, those that share a word with it only distract.
+            let best = scores[order[0]];
+            order.retain(|&member| scores[member] >= best - 0.5);
         }
         order
     }
