@@ -9,6 +9,8 @@ const BEST: usize = 4;
 /// How many starts, and how many ends, are tried.
 const ENDS: usize = 6;
 
+/// How sure a tag must be for an "and" or a comma to be inside one item, not between two.
+const JOINING: f32 = 0.95;
 /// How much rarer in training than in use are the turns that do not concern a service that is out
 /// of focus. The trainer's sampler draws few of them, so the learned odds are too high by this.
 const BYSTANDERS: f32 = 12.0;
@@ -183,8 +185,14 @@ impl<'a> Decoder<'a> {
         let tag = |pieces: &[usize]| {
             pieces.iter().map(|&piece| self.tags[piece][slot]).sum::<f32>() / pieces.len() as f32
         };
-        for run in words.chunk_by(|a, b| (tag(a) > 0.5) == (tag(b) > 0.5)).map(<[_]>::concat) {
-            if tag(&run) > 0.5 {
+        let is_tagged = |word: &[usize]| {
+            let text = &side.text
+                [side.pieces[word[0]].bytes.start..side.pieces[word[word.len() - 1]].bytes.end];
+            tag(word) > if ["and", ",", "&"].contains(&text) { JOINING } else { 0.5 }
+        };
+        for run in words.chunk_by(|a, b| is_tagged(a) == is_tagged(b)) {
+            if is_tagged(run[0]) {
+                let run = run.concat();
                 let reading = self.passage.reading(Speaker::User, run[0], run[run.len() - 1]);
                 evidence.values.push(Proposal { reading, probability: tag(&run) });
             }

@@ -247,6 +247,15 @@ impl<'a> Questions<'a> {
     pub fn listed(&self, slot: usize) -> Vec<(usize, Question<bool>)> {
         let (definition, layout) = self.slot(slot);
         let held = self.frame.state().value(&definition.name).map(Value::items).unwrap_or_default();
+        let is_held = |index: usize| {
+            definition
+                .members
+                .as_ref()
+                .is_none_or(|members| held.iter().any(|item| item.text() == Some(&members[index])))
+        };
+        // The member head shuns what the user turns down, so it cannot say what to drop.
+        let by_words = definition.members.is_none()
+            || layout.members.iter().any(|shown| shown.is_quoted && is_held(shown.index));
         let picks = self.member(slot).0;
         let value = |logit: &Logit| logit.value(self.outputs);
         let best = picks
@@ -260,16 +269,15 @@ impl<'a> Questions<'a> {
             ((usize, Logit), &(usize, Logit)),
             &MemberLayout,
         )| {
-            if let Some(members) = &definition.members {
-                let is_held = held.iter().any(|item| item.text() == Some(&members[index]));
-                let sign = if is_held { -1.0 } else { 1.0 };
+            let sign = if is_held(index) { -1.0 } else { 1.0 };
+            if by_words {
+                logit.prior = sign * if shown.is_quoted { NAMED_TOO } else { -NAMED_TOO };
+            } else {
                 for term in 0..2 {
                     logit.terms[2 + term] = (pick.terms[term].0, sign);
                     logit.terms[4 + term] = (best.terms[term].0, -sign);
                 }
                 logit.prior = sign * NAMED_TOO;
-            } else {
-                logit.prior = if shown.is_quoted { -NAMED_TOO } else { NAMED_TOO };
             }
             (index, Self::whether(logit))
         };
