@@ -12,8 +12,8 @@ fn main() -> Result<()> {
         Turn::new("Sounds good. Book a table for three on Friday").after(offer),
         Turn::new("No, make it 8:30 pm").after("Shall I book it for 7 pm?"),
         Turn::new("Will it rain there that day?").after("Your table is booked."),
-        Turn::new("Get us a luxury taxi to the restaurant. What's the fare?")
-            .after("It will stay dry."),
+        Turn::new("Get us a luxury taxi. What's the fare?").after("It will stay dry."),
+        Turn::new("To 12 Harbour Road").after("Where to?"),
     ];
     for turn in turns {
         if !turn.system.text.is_empty() {
