@@ -1,7 +1,7 @@
 //! The choices that the network's scores decide, each a softmax over named answers. Tracking
 //! reads the probabilities, and training pushes them toward the labels.
 
-use super::layout::{Layout, MemberLayout, SlotLayout};
+use super::layout::{Layout, SlotLayout};
 use super::network::{Pair, Scores, Unary};
 use crate::{Frame, Slot, Speaker, Value};
 
@@ -263,12 +263,9 @@ impl<'a> Questions<'a> {
             .map(|pick| pick.1)
             .max_by(|a, b| value(a).total_cmp(&value(b)))
             .unwrap_or_default();
-        let members =
-            self.member_logits(slot, Unary::Listed, Pair::End).zip(&picks).zip(&layout.members);
-        let question = |(((index, mut logit), (_, pick)), shown): (
-            ((usize, Logit), &(usize, Logit)),
-            &MemberLayout,
-        )| {
+        let mut questions = Vec::new();
+        let members = self.member_logits(slot, Unary::Listed, Pair::End).zip(&picks);
+        for (((index, mut logit), (_, pick)), shown) in members.zip(&layout.members) {
             let sign = if is_held(index) { -1.0 } else { 1.0 };
             if by_words {
                 logit.prior = sign * if shown.is_quoted { NAMED_TOO } else { -NAMED_TOO };
@@ -279,9 +276,9 @@ impl<'a> Questions<'a> {
                 }
                 logit.prior = sign * NAMED_TOO;
             }
-            (index, Self::whether(logit))
-        };
-        members.map(question).collect()
+            questions.push((index, Self::whether(logit)));
+        }
+        questions
     }
 
     /// Where the value starts and ends, if one was said. Never `None`.
