@@ -36,6 +36,8 @@ impl Lexicon {
     /// Joins the text of a `tokenizer.json` with its word embeddings.
     pub fn new(tokenizer: &[u8], embeddings: Matrix) -> Result<Self> {
         let fault = |cause: &dyn std::fmt::Display| Error::model_part("tokenizer", cause);
+        // `tokenizers` panics on malformed JSON in some sections.
+        serde_json::from_slice::<serde_json::Value>(tokenizer).map_err(|e| fault(&e))?;
         let mut tokenizer = Tokenizer::from_bytes(tokenizer).map_err(|e| fault(&e))?;
         tokenizer.with_padding(None).with_truncation(None).map_err(|e| fault(&e))?;
         // A "[SEP]" that someone types is text.
