@@ -16,3 +16,11 @@ pub(crate) fn same_text(a: &str, b: &str) -> bool {
     }
     folded(a).eq(folded(b))
 }
+
+/// Whether two slots' values agree, or both are unset.
+pub(crate) fn same_value(a: Option<&Value>, b: Option<&Value>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => a.agrees_with(b),
+        (a, b) => a.is_none() && b.is_none(),
+    }
+}

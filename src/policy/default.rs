@@ -1,6 +1,7 @@
 //! SPPD's policy, extended with a backend's scores for each source of a value.
 
 use super::{Decision, Edit, Retrieval, SppdPolicy, StatePolicy, dontcare, retrieve};
+use crate::dialogue::same_value;
 use crate::{Evidence, Frame, Slot, SlotEvidence, Source, Sources, Value};
 
 /// A losing value is reported when it has at least this share of the winner's probability.
@@ -69,10 +70,7 @@ impl<'a> Contest<'a> {
     }
 
     fn add(&mut self, probability: f32, value: Option<Value>) {
-        let agrees = |other: &Contender| match (&other.value, &value) {
-            (Some(a), Some(b)) => a.agrees_with(b),
-            (a, b) => a.is_none() && b.is_none(),
-        };
+        let agrees = |other: &Contender| same_value(other.value.as_ref(), value.as_ref());
         let Some(index) = self.contenders.iter().position(agrees) else {
             return self.contenders.push(Contender { value, probability });
         };

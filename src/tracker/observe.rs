@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::routing::{self, Shortlist};
 use super::{Change, ServiceUpdate, Tracker, Update};
+use crate::dialogue::same_value;
 use crate::{Decision, DialogueState, Error, Evidence, Frame, Limit, Result, Service, Turn};
 
 impl Tracker {
@@ -18,7 +19,11 @@ impl Tracker {
     /// - [`Error::TooLarge`] if it is past a [`Limit`].
     /// - [`Error::Backend`] if a custom backend or policy fails or answers wrongly.
     pub fn observe_turn(&mut self, turn: impl Into<Turn>) -> Result<Update> {
-        let mut pending = Pending::new(self, turn.into())?;
+        self.conclude(Pending::new(self, turn.into())?)
+    }
+
+    /// Reads what a turn still needs, and applies it.
+    fn conclude(&mut self, mut pending: Pending) -> Result<Update> {
         read(&mut [&mut pending])?;
         let (state, update) = pending.finish()?;
         self.commit_turn(state);
@@ -44,14 +49,7 @@ impl Tracker {
             // Whatever a failed batch left unread is read alone below, to find whose fault it was.
             let _ = read(batch);
         }
-        let finish = |(pending, tracker): (Result<Pending>, &mut Tracker)| {
-            let mut pending = pending?;
-            read(&mut [&mut pending])?;
-            let (state, update) = pending.finish()?;
-            tracker.commit_turn(state);
-            Ok(update)
-        };
-        all.into_iter().zip(trackers).map(finish).collect()
+        all.into_iter().zip(trackers).map(|(pending, tracker)| tracker.conclude(pending?)).collect()
     }
 }
 
@@ -184,11 +182,7 @@ fn apply(
         let slot = service.slot(&edit.slot)?;
         let value = edit.value.map(|value| value.fitted_to(slot)).transpose()?;
         let previous = state.value(&slot.name).cloned();
-        let is_same = match (&value, &previous) {
-            (Some(value), Some(previous)) => value.agrees_with(previous),
-            (value, previous) => value.is_none() && previous.is_none(),
-        };
-        if !is_same {
+        if !same_value(value.as_ref(), previous.as_ref()) {
             state.record_mut(&slot.name).replace(value.clone(), update.turn);
             let (service, slot, runners_up) = (service.name.clone(), edit.slot, edit.runners_up);
             update.changes.push(Change { service, slot, value, previous, runners_up });
