@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sgd;
-use crate::dialogue::same_text;
+use crate::dialogue::{is_word_boundary, same_text};
 use crate::schema::DONTCARE;
 use crate::{Frame, Slot, Value};
 
@@ -61,13 +61,6 @@ fn holds(value: Option<&Value>, gold: &[String]) -> bool {
 /// Where a text holds a value as whole words, in any letter case.
 pub(crate) fn occurrences(text: &str, value: &str) -> Vec<Range<usize>> {
     let value = value.trim();
-    let splits_word = |at: usize| {
-        let sides = text[..at].chars().next_back().zip(text[at..].chars().next());
-        sides.is_some_and(|(a, b)| {
-            a.is_ascii_alphabetic() && b.is_ascii_alphabetic()
-                || a.is_ascii_digit() && b.is_ascii_digit()
-        })
-    };
     let ranges = text.char_indices().map(|(start, _)| start..start + value.len());
     ranges
         .filter(|range| {
@@ -76,7 +69,7 @@ pub(crate) fn occurrences(text: &str, value: &str) -> Vec<Range<usize>> {
                     found.len() == found.trim().len() && same_text(found, value)
                 })
         })
-        .filter(|range| !splits_word(range.start) && !splits_word(range.end))
+        .filter(|range| is_word_boundary(text, range.start) && is_word_boundary(text, range.end))
         .collect()
 }
 

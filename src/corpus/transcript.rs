@@ -23,6 +23,8 @@ struct Line {
     user: Option<String>,
     system: Option<String>,
     service: Option<String>,
+    /// Marks a user's turn that concerns no service.
+    aside: bool,
     intent: Option<String>,
     set: BTreeMap<String, Values>,
     clear: Vec<String>,
@@ -90,15 +92,20 @@ impl Line {
         states: &mut BTreeMap<String, State>,
     ) -> Result<Turn> {
         let fault = |cause: &str| Error::Data(cause.to_owned());
-        let service = schema
-            .service(service.ok_or_else(|| fault("say which `service` the turn is about"))?)?;
-        let mut frame = Frame {
-            service: service.name.clone(),
-            actions: self.take_actions(),
-            ..Frame::default()
-        };
         let has_labels = self.intent.is_some()
             || !(self.set.is_empty() && self.clear.is_empty() && self.asks.is_empty());
+        let actions = self.take_actions();
+        if self.aside {
+            return match (self.user, self.system) {
+                (Some(utterance), None) if !has_labels && actions.is_empty() => {
+                    Ok(Turn { speaker: Speaker::User, utterance, frames: Vec::new() })
+                }
+                _ => Err(fault("an `aside` has `user` and no labels")),
+            };
+        }
+        let service = schema
+            .service(service.ok_or_else(|| fault("say which `service` the turn is about"))?)?;
+        let mut frame = Frame { service: service.name.clone(), actions, ..Frame::default() };
         match (self.user, self.system) {
             (None, Some(utterance)) if !has_labels => {
                 Ok(Turn { speaker: Speaker::System, utterance, frames: vec![frame] })

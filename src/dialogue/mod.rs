@@ -17,6 +17,17 @@ pub(crate) fn same_text(a: &str, b: &str) -> bool {
     folded(a).eq(folded(b))
 }
 
+/// Whether a value can start or end at a byte position: anywhere but inside a run of letters or
+/// of digits. Scripts without letter case need not put spaces between words.
+pub(crate) fn is_word_boundary(text: &str, at: usize) -> bool {
+    let Some((before, after)) = text[..at].chars().next_back().zip(text[at..].chars().next())
+    else {
+        return true;
+    };
+    let letter = |c: char| c.is_lowercase() || c.is_uppercase();
+    !(letter(before) && letter(after) || before.is_numeric() && after.is_numeric())
+}
+
 /// Whether two slots' values agree, or both are unset.
 pub(crate) fn same_value(a: Option<&Value>, b: Option<&Value>) -> bool {
     match (a, b) {

@@ -9,7 +9,7 @@ use super::matrix::{Elements, Matrix, Quantized, Weights};
 use crate::{Error, ModelFault, Result, json};
 
 const MAGIC: &[u8; 8] = b"SPPD-DST";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 const CONFIG: &str = "config";
 const TOKENIZER: &str = "tokenizer";
@@ -45,9 +45,9 @@ impl ModelFile {
         let rest = bytes.strip_prefix(MAGIC).ok_or(ModelFault::NotAModel)?;
         let (version, rest) = rest.split_first_chunk().ok_or(ModelFault::Checksum)?;
         let (checksum, body) = rest.split_first_chunk().ok_or(ModelFault::Checksum)?;
-        match u32::from_le_bytes(*version) {
-            VERSION => {}
-            other => return Err(ModelFault::Version(other).into()),
+        let version = u32::from_le_bytes(*version);
+        if !(1..=VERSION).contains(&version) {
+            return Err(ModelFault::Version(version).into());
         }
         if crc32fast::hash(body) != u32::from_le_bytes(*checksum) {
             return Err(ModelFault::Checksum.into());
@@ -75,6 +75,9 @@ impl ModelFile {
                 _ => read_matrix(name, &view)?,
             };
             weights.insert(name.to_owned(), matrix);
+        }
+        if version == 1 {
+            super::migrate::from_format_1(&mut weights);
         }
         Ok(Self { config, tokenizer: get(TOKENIZER)?.data().to_vec(), weights })
     }

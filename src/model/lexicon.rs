@@ -72,11 +72,17 @@ impl Lexicon {
         Ok(pieces.map(piece).collect())
     }
 
+    pub fn all_ids(&self, text: &str) -> Result<Vec<PieceId>> {
+        Ok(self.pieces(text)?.iter().map(|piece| piece.id).collect())
+    }
+
     /// The first `most` pieces of a text.
     pub fn ids(&self, text: &str, most: usize) -> Result<Vec<PieceId>> {
         // No piece is this long, so the rest need not be read.
         let text = &text[..text.floor_char_boundary(most * 32)];
-        Ok(self.pieces(text)?.iter().take(most).map(|piece| piece.id).collect())
+        let mut ids = self.all_ids(text)?;
+        ids.truncate(most);
+        Ok(ids)
     }
 
     /// How much a piece counts when texts are compared.

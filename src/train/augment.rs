@@ -3,9 +3,11 @@
 use fastrand::Rng;
 
 use super::sampler::Topic;
+use crate::corpus::labels::Label;
+use crate::corpus::sgd::Exchange;
 use crate::model::lexicon::Lexicon;
 use crate::model::one_pass::Passage;
-use crate::{Service, SystemTurn};
+use crate::{Candidate, Frame, Service, SystemTurn};
 
 /// The most slots on a training card.
 const SLOTS: usize = 20;
@@ -78,4 +80,23 @@ pub(super) fn blur(passage: &mut Passage, lexicon: &Lexicon, rng: &mut Rng) {
             piece.id = lexicon.unknown;
         }
     }
+}
+
+/// Now and then, the services and slots that hold the free-form values that a turn carries over.
+/// In labelled dialogues the right value is nearly always at hand, and a model that never misses
+/// it learns to take whatever is, such as a film's title for a city.
+pub(super) fn forgotten(
+    frame: &Frame<'_>,
+    exchange: &Exchange<'_>,
+    rng: &mut Rng,
+) -> Vec<(String, String)> {
+    let gold = exchange.user.frames.iter().find(|gold| gold.service == frame.service.name);
+    let Some(gold) = gold.filter(|_| rng.f32() < 0.25) else { return Vec::new() };
+    let free_form = frame.service.slots.iter().filter(|slot| slot.members.is_none());
+    let labels = free_form.map(|slot| Label::new(frame, slot, gold));
+    let labels: Vec<_> =
+        labels.filter(|label| !label.is_unchanged && label.spans.is_empty()).collect();
+    let is_carried = |held: &&Candidate<'_>| labels.iter().any(|label| label.accepts(held.text));
+    let carried = frame.candidates.iter().filter(is_carried);
+    carried.map(|held| (held.service.name.clone(), held.slot.name.clone())).collect()
 }

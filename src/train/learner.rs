@@ -105,7 +105,10 @@ fn initial(name: &str, shape: [usize; 2], rng: &mut fastrand::Rng) -> Matrix {
         spread * (2.0 * rng.f32() - 1.0) + diagonal * f32::from(i % columns % rows == i / columns)
     };
     let mut values: Vec<f32> = (0..rows * columns).map(element).collect();
-    if name == "heads.unary.bias" {
+    if name == "heads.unary.weight" {
+        // The later heads only weigh what others find.
+        values[Unary::Heard as usize * columns..].fill(0.0);
+    } else if name == "heads.unary.bias" {
         let priors = [
             (Unary::Unchanged, 3.0),
             (Unary::Said, 0.5),

@@ -1,14 +1,16 @@
-//! The loss: for each question, the negative log of the probability of its right answers.
+//! The right answers to the default system's questions.
 
 use std::ops::Range;
 
+use super::fit::Fit;
 use crate::corpus::labels::{Label, occurrences};
 use crate::corpus::sgd::{self, Exchange};
+use crate::model::logit::Question;
 use crate::model::one_pass::Passage;
-use crate::model::one_pass::questions::{Origin, Question, Questions, Spot};
-use crate::{Slot, Speaker, Value};
+use crate::model::one_pass::questions::{Origin, Questions, Rivals, Spot};
+use crate::{Candidate, Slot, Speaker, Value};
 
-const TAG_WEIGHT: f32 = 0.25;
+const TAG_WEIGHT: f32 = 0.15;
 const SPAN_WEIGHT: f32 = 0.5;
 const MENTION_WEIGHT: f32 = 0.2;
 const INTENT_WEIGHT: f32 = 0.7;
@@ -19,6 +21,8 @@ pub(super) struct Truth<'a> {
     pub passage: &'a Passage,
     /// With all the system's acts, whether or not the frame shows them.
     pub exchange: &'a Exchange<'a>,
+    /// Whether values to carry over were taken from the state, so that their slots stay as they are.
+    pub lacks_sources: bool,
 }
 
 impl Truth<'_> {
@@ -46,6 +50,46 @@ impl Truth<'_> {
         )
     }
 
+    /// Whether the system's newest value for a slot is the labelled one.
+    fn system_is_right(&self, slot: &Slot, label: &Label<'_>) -> bool {
+        let remembered = self.questions.frame.state().system_value(&slot.name);
+        match self.spoken(slot) {
+            [only] => label.accepts(only),
+            _ => remembered
+                .and_then(|(value, _)| value.text())
+                .is_some_and(|text| label.accepts(text)),
+        }
+    }
+
+    /// Labels do not say which words give a member. Of those that name it, or else of all, the
+    /// piece that the model finds likeliest must speak for the slot, and the others may.
+    fn member_claims(&self, slot: usize, label: &Label<'_>) -> Vec<Claim> {
+        let (questions, frame) = (&self.questions, self.questions.frame);
+        let (definition, layout) = questions.slot(slot);
+        let Some(names) = &definition.members else { return Vec::new() };
+        let held = frame.state().value(&definition.name).map(Value::items).unwrap_or_default();
+        let has_other_source = self.system_is_right(definition, label)
+            || frame.candidates.iter().any(|candidate| label.accepts(candidate.text));
+        let mut claims = Vec::new();
+        for member in layout.members.iter().filter(|member| label.accepts(&names[member.index])) {
+            let is_new = !label.is_unchanged
+                && !held.iter().any(|item| item.text() == Some(&names[member.index]));
+            let mut places = member.places.clone();
+            if places.is_empty() && is_new && !has_other_source {
+                places.push(0..questions.claims.len());
+            }
+            let likeliest = (places.iter().cloned().flatten().filter(|_| is_new))
+                .max_by(|&a, &b| questions.claims[a][slot].total_cmp(&questions.claims[b][slot]));
+            claims.extend(likeliest.map(|piece| Claim {
+                slot,
+                pieces: piece..piece + 1,
+                is_firm: true,
+            }));
+            claims.extend(places.into_iter().map(|pieces| Claim { slot, pieces, is_firm: false }));
+        }
+        claims
+    }
+
     /// The values that the system's acts gave a slot in this turn.
     fn spoken(&self, slot: &Slot) -> &[String] {
         let service = &self.questions.frame.service.name;
@@ -55,52 +99,15 @@ impl Truth<'_> {
     }
 }
 
-/// The network's outputs, and the loss and its gradient at them.
-pub(super) struct Fit<'a> {
-    outputs: &'a [f32],
-    pub gradient: Vec<f32>,
-    pub loss: f32,
+/// The pieces of the user's text that speak for a slot.
+struct Claim {
+    slot: usize,
+    pieces: Range<usize>,
+    /// If not, the slot may take them or leave them.
+    is_firm: bool,
 }
 
-impl<'a> Fit<'a> {
-    pub fn new(outputs: &'a [f32]) -> Self {
-        Self { gradient: vec![0.0; outputs.len()], outputs, loss: 0.0 }
-    }
-
-    /// Adds one question's loss, where `credit` says how right each answer is. Returns each
-    /// answer's share of the credit earned, or nothing if no answer is right.
-    fn partial<A: Copy>(
-        &mut self,
-        question: &Question<A>,
-        weight: f32,
-        credit: impl Fn(A) -> f32,
-    ) -> Vec<(A, f32)> {
-        let answers = question.answers(self.outputs);
-        let earned: f32 = answers.iter().map(|&(answer, p)| p * credit(answer)).sum();
-        if earned < f32::MIN_POSITIVE {
-            return Vec::new();
-        }
-        self.loss -= weight * earned.ln();
-        let share = |((answer, p), (_, logit)): (
-            (A, f32),
-            &(A, crate::model::one_pass::questions::Logit),
-        )| {
-            let share = p * credit(answer) / earned;
-            // Subnormal gradients would slow every product after them.
-            if (p - share).abs() > 1e-7 {
-                logit.terms.iter().for_each(|&(position, factor)| {
-                    self.gradient[position] += weight * factor * (p - share)
-                });
-            }
-            (answer, share)
-        };
-        answers.into_iter().zip(&question.0).map(share).collect()
-    }
-
-    fn ask<A: Copy>(&mut self, question: &Question<A>, weight: f32, is_right: impl Fn(A) -> bool) {
-        self.partial(question, weight, |answer| f32::from(is_right(answer)));
-    }
-
+impl Fit<'_> {
     /// With no spans, the right answer is none.
     fn ends(&mut self, questions: [Question<Option<Spot>>; 2], weight: f32, spans: &[[Spot; 2]]) {
         for (end, question) in questions.iter().enumerate() {
@@ -121,17 +128,15 @@ impl<'a> Fit<'a> {
         }
         // The other heads assume that the turn is about the service. Small talk is the exception,
         // because a host that names the service hands it over too.
-        let is_small_talk =
-            exchange.user.frames.is_empty() && frame.dialogue.focus().contains(&frame.service.name);
         let state = gold.and_then(|gold| gold.state.as_ref());
-        if state.is_none() && !is_small_talk {
+        if state.is_none() && !exchange.user.frames.is_empty() {
             return;
         }
         let intent = state.map_or(frame.state().intent(), sgd::State::intent);
         self.ask(&questions.intent(), INTENT_WEIGHT, |answer| {
             answer.map(|i| frame.service.intents[i].name.as_str()) == intent
         });
-        let mut tagged = Vec::new();
+        let mut claims = Vec::new();
         for slot in slots {
             let definition = questions.slot(slot).0;
             let is_requested =
@@ -142,16 +147,29 @@ impl<'a> Fit<'a> {
                 None => Label { values: &[], is_unchanged: true, spans: Vec::new() },
             };
             let spans = truth.pieces(Speaker::User, &label.spans);
-            tagged.extend(spans.iter().map(|[first, last]| (slot, first.piece..=last.piece)));
+            let claim = |[first, last]: &[Spot; 2]| Claim {
+                slot,
+                pieces: first.piece..last.piece + 1,
+                is_firm: true,
+            };
+            claims.extend(spans.iter().map(claim));
+            claims.extend(truth.member_claims(slot, &label));
             self.value(truth, slot, &label, spans);
         }
-        for (piece, question) in questions.tags().iter().enumerate() {
-            let owners = || {
-                tagged.iter().filter(|(_, pieces)| pieces.contains(&piece)).map(|&(slot, _)| slot)
+        for rivals in [Rivals::FreeForm, Rivals::All] {
+            let competes = |claim: &&Claim| {
+                rivals == Rivals::All || questions.slot(claim.slot).0.members.is_none()
             };
-            self.ask(question, TAG_WEIGHT, |tag| {
-                tag.map_or(owners().next().is_none(), |slot| owners().any(|owner| owner == slot))
-            });
+            for (piece, question) in questions.tags(rivals).iter().enumerate() {
+                let here =
+                    || claims.iter().filter(competes).filter(|claim| claim.pieces.contains(&piece));
+                let is_taken = here().any(|claim| claim.is_firm);
+                self.ask(question, TAG_WEIGHT, |tag| {
+                    tag.map_or(!is_taken, |slot| {
+                        here().any(|claim| claim.slot == slot && claim.is_firm == is_taken)
+                    })
+                });
+            }
         }
     }
 
@@ -181,15 +199,10 @@ impl<'a> Fit<'a> {
         label: &Label<'_>,
         mut spans: Vec<[Spot; 2]>,
     ) {
-        let (questions, frame) = (truth.questions, truth.questions.frame);
+        let (questions, frame) = (&truth.questions, truth.questions.frame);
         let definition = questions.slot(slot).0;
         let is_new = !label.is_unchanged && !label.is_dontcare() && !label.values.is_empty();
-        let remembered =
-            frame.state().system_value(&definition.name).and_then(|(value, _)| value.text());
-        let system_is_right = match truth.spoken(definition) {
-            [only] => label.accepts(only),
-            _ => remembered.is_some_and(|text| label.accepts(text)),
-        };
+        let system_is_right = truth.system_is_right(definition, label);
         if is_new && spans.is_empty() && !system_is_right {
             spans = truth.in_system_text(label.values);
         }
@@ -198,36 +211,34 @@ impl<'a> Fit<'a> {
         };
         let said = match &definition.members {
             _ if definition.is_list => f32::from(is_new),
-            Some(_) if is_new => questions
-                .member(slot)
-                .answers(self.outputs)
-                .iter()
-                .filter(|a| is_member(a.0))
-                .map(|a| a.1)
-                .sum(),
+            Some(_) if is_new => questions.member(slot).chance(questions.outputs, is_member),
             Some(_) => 0.0,
             None => f32::from(!spans.is_empty() && !label.values.is_empty()),
         };
+        // Another service may happen to hold what the user says, or what the slot held before.
+        let carries = |candidate: &Candidate<'_>| {
+            is_new && label.spans.is_empty() && label.accepts(candidate.text)
+        };
+        let has_source = said > 0.0 || system_is_right || frame.candidates.iter().any(carries);
+        let stays = label.is_unchanged || truth.lacks_sources && is_new && !has_source;
         let shares = self.partial(&questions.origin(slot), 1.0, |origin| match origin {
-            Origin::Unchanged => f32::from(label.is_unchanged),
+            Origin::Unchanged => f32::from(stays),
             Origin::DontCare => f32::from(label.is_dontcare()),
             Origin::Cleared => f32::from(label.values.is_empty() && !label.is_unchanged),
             Origin::Said => said,
             Origin::System => f32::from(system_is_right),
-            // Another service may happen to hold what the user says, or what the slot held before.
-            Origin::Carried(i) => f32::from(
-                is_new && label.spans.is_empty() && label.accepts(frame.candidates[i].text),
-            ),
+            Origin::Carried(i) => f32::from(carries(&frame.candidates[i])),
         });
         if definition.is_list {
             let held = frame.state().value(&definition.name).map(Value::items).unwrap_or_default();
-            for (index, question) in questions.listed(slot).iter().filter(|_| is_new) {
-                let stays = if definition.members.is_some() {
+            for (index, question) in questions.listed(slot).iter().filter(|_| !label.is_dontcare())
+            {
+                let is_listed = if definition.members.is_some() {
                     is_member(*index)
                 } else {
                     label.accepts(&held[*index].to_string())
                 };
-                self.ask(question, SPAN_WEIGHT, |answer| answer == stays);
+                self.ask(question, SPAN_WEIGHT, |answer| answer == is_listed);
             }
         } else if definition.members.is_some() {
             // The origin's loss already holds this one's value; only its gradient is new.

@@ -11,6 +11,7 @@
 
 mod augment;
 mod checkpoint;
+mod fit;
 mod learner;
 mod loss;
 mod options;

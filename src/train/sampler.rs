@@ -187,7 +187,12 @@ fn interest(frame: &Frame<'_>, exchange: &Exchange<'_>) -> f64 {
     let state = frame.state();
     let Some(gold) = exchange.user.frames.iter().find(|gold| gold.service == frame.service.name)
     else {
-        return if frame.dialogue.focus().contains(&frame.service.name) { 0.3 } else { 0.05 };
+        let is_first_aside = exchange.user.frames.is_empty() && frame.dialogue.focus().is_empty();
+        return if is_first_aside || frame.dialogue.focus().contains(&frame.service.name) {
+            0.4
+        } else {
+            0.1
+        };
     };
     let slot = |slot: &crate::Slot| {
         let label = Label::new(frame, slot, gold);

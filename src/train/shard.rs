@@ -5,8 +5,9 @@ use std::sync::Arc;
 use burn::tensor::{Tensor, activation};
 use fastrand::Rng;
 
+use super::fit::Fit;
 use super::learner::{AllProducts, Learner, Tensors};
-use super::loss::{Fit, Truth};
+use super::loss::Truth;
 use super::sampler::{Sampler, TurnId};
 use super::{TrainOptions, augment};
 use crate::corpus::sgd::Exchange;
@@ -41,6 +42,7 @@ struct Example<'a> {
     system: SystemTurn,
     state: DialogueState,
     passage: Passage,
+    lacks_sources: bool,
 }
 
 impl Example<'_> {
@@ -130,7 +132,7 @@ impl<'a> Draft<'a> {
             });
             let Some(mut passage) = windows.pop() else { continue };
             augment::blur(&mut passage, lexicon, rng);
-            let example = Example {
+            let mut example = Example {
                 schema: source.corpus.schema(),
                 service: &topic.service,
                 exchange,
@@ -138,7 +140,12 @@ impl<'a> Draft<'a> {
                 system,
                 state,
                 passage,
+                lacks_sources: false,
             };
+            for (service, slot) in augment::forgotten(&example.frame(), &example.exchange, rng) {
+                example.state.service_mut(&service).slots.remove(&slot);
+                example.lacks_sources = true;
+            }
             let withhold_intent = rng.f32() < options.intent_dropout;
             self.batch.add(
                 lexicon,
@@ -205,9 +212,13 @@ pub(super) fn learn(
     let values = floats(outputs.clone().detach())?;
     let mut fit = Fit::new(&values);
     for (position, (example, layout)) in draft.examples.iter().zip(&layouts).enumerate() {
-        let questions =
-            Questions { frame: &example.frame(), layout, scores, outputs: &values, position };
-        fit.frame(&Truth { questions, passage: &example.passage, exchange: &example.exchange });
+        let frame = example.frame();
+        fit.frame(&Truth {
+            questions: Questions::new(&frame, (position, layout), scores, &values),
+            passage: &example.passage,
+            exchange: &example.exchange,
+            lacks_sources: example.lacks_sources,
+        });
     }
     // The loss's gradient at the outputs is known, so this sum hands it to the network.
     let gradient = matrix(fit.gradient, 1, &outputs.device()).flatten::<1>(0, 1);

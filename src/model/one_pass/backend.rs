@@ -93,13 +93,8 @@ impl OnePass {
         let (outputs, scores, layouts) = self.network.score(&page.memory, batch);
         let outputs = floats(outputs)?;
         let decode = |(position, (job, layout)): (usize, (&&Job<'_>, _))| {
-            let questions = Questions {
-                frame: &frames[job.frame],
-                layout,
-                scores,
-                outputs: &outputs,
-                position,
-            };
+            let questions =
+                Questions::new(&frames[job.frame], (position, layout), scores, &outputs);
             Decoder::new(questions, job.passage).evidence()
         };
         Ok(jobs.iter().zip(&layouts).enumerate().map(decode).collect())

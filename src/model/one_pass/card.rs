@@ -3,13 +3,14 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::lexical::{Role, Vocabulary, normalized};
+use super::lexical::{Keyword, Role, Vocabulary, normalized};
+use super::words::{Stem, stems};
 use crate::model::lexicon::{Lexicon, PieceId, as_words};
 use crate::{Result, Service, Slot, ValueType};
 
 /// The most pieces of a name that are encoded again with each turn.
 pub(super) const NAME_PIECES: usize = 8;
-/// The most pieces of a description that are read.
+/// The most pieces of a description that are encoded together. A longer one is encoded in parts.
 pub(super) const DESCRIPTION_PIECES: usize = 96;
 /// The most members that a slot shows the encoder in one turn. Of a larger enum, it shows those
 /// that are spelled most like the turn.
@@ -72,7 +73,10 @@ impl Texts {
 pub(crate) struct Item {
     pub name: Vec<PieceId>,
     pub description: Vec<PieceId>,
+    /// The name and the description, or its first part.
     pub text: TextId,
+    /// The other parts of a long description.
+    pub rest: Vec<TextId>,
 }
 
 impl Item {
@@ -85,12 +89,15 @@ impl Item {
         let mut text = lexicon.ids(&as_words(name), DESCRIPTION_PIECES)?;
         // The end of a long name, such as `shipping.address.city`, is what tells it apart.
         let name = text[text.len().saturating_sub(NAME_PIECES)..].to_vec();
-        let description = lexicon.ids(description, DESCRIPTION_PIECES)?;
-        if !description.is_empty() {
+        let description = lexicon.all_ids(description)?;
+        let mut parts = description.chunks(DESCRIPTION_PIECES);
+        if let Some(first) = parts.next() {
             text.push(lexicon.colon);
-            text.extend(&description);
+            text.extend(first);
         }
-        Ok(Self { name, description, text: texts.add(lexicon, text) })
+        let text = texts.add(lexicon, text);
+        let rest = parts.map(|part| texts.add(lexicon, part.to_vec())).collect();
+        Ok(Self { name, description, text, rest })
     }
 }
 
@@ -98,6 +105,8 @@ pub(crate) struct Member {
     pub pieces: Vec<PieceId>,
     /// For finding it word for word.
     pub literal: String,
+    /// For finding it in any inflection. Empty for a boolean, and for a function word such as "A".
+    pub stems: Vec<Stem>,
     /// Members of large enums are not encoded.
     pub text: Option<TextId>,
     /// What a boolean's member means.
@@ -109,6 +118,7 @@ pub(crate) struct CardSlot {
     pub index: usize,
     pub item: Item,
     pub members: Vec<Member>,
+    pub(super) keywords: Vec<Keyword>,
 }
 
 /// What to put on a card.
@@ -147,8 +157,11 @@ impl Card {
             let slot = &source.slots[index];
             let item = item(texts, &slot.name, &slot.description, Role::Slot)?;
             let members = members(lexicon, texts, slot, wording.encode_members)?;
-            slots.push(CardSlot { index, item, members });
+            slots.push(CardSlot { index, item, members, keywords: Vec::new() });
         }
+        let keywords =
+            vocabulary.keywords(&slots.iter().map(|slot| &slot.item).collect::<Vec<_>>());
+        slots.iter_mut().zip(keywords).for_each(|(slot, keywords)| slot.keywords = keywords);
         for member in slots.iter().flat_map(|slot| &slot.members).filter(|m| m.truth.is_none()) {
             vocabulary.add(lexicon, &member.pieces, Role::Member);
         }
@@ -169,7 +182,9 @@ fn members(lexicon: &Lexicon, texts: &mut Texts, slot: &Slot, encode: bool) -> R
         let pieces = lexicon.ids(&spelled, 2 * NAME_PIECES)?;
         let text =
             (encode && all.len() <= SHOWN_MEMBERS).then(|| texts.add(lexicon, pieces.clone()));
-        Ok(Member { pieces, literal: normalized(&words), text, truth })
+        let is_telling = truth.is_none() && pieces.iter().any(|&id| lexicon.weight(id) == 1.0);
+        let stems = if is_telling { stems(&words) } else { Vec::new() };
+        Ok(Member { pieces, literal: normalized(&words), stems, text, truth })
     };
     all.iter().map(member).collect()
 }

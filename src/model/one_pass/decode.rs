@@ -1,7 +1,10 @@
 //! From the network's scores to [`Evidence`].
 
+use std::ops::Range;
+
 use super::passage::Passage;
-use super::questions::{Origin, Question, Questions, Spot};
+use super::questions::{Origin, Questions, Rivals, Spot};
+use crate::model::logit::Question;
 use crate::{Evidence, Proposal, Reading, SlotEvidence, Sources, Speaker, Status};
 
 /// How many values are proposed for a slot.
@@ -13,28 +16,17 @@ const ENDS: usize = 6;
 const JOINING: f32 = 0.95;
 /// How much rarer in training than in use are the turns that do not concern a service that is out
 /// of focus. The trainer's sampler draws few of them, so the learned odds are too high by this.
-const BYSTANDERS: f32 = 12.0;
+const BYSTANDERS: f32 = 6.0;
 
 pub(super) struct Decoder<'a> {
     questions: Questions<'a>,
     passage: &'a Passage,
     outputs: &'a [f32],
-    /// For each piece of the user's text, the probability of each slot's tag.
-    tags: Vec<Vec<f32>>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(questions: Questions<'a>, passage: &'a Passage) -> Self {
-        let outputs = questions.outputs;
-        let by_slot = |question: &Question<Option<usize>>| {
-            let mut probabilities = vec![0.0; questions.layout.slots.len()];
-            for (slot, probability) in question.answers(outputs) {
-                slot.into_iter().for_each(|slot| probabilities[slot] = probability);
-            }
-            probabilities
-        };
-        let tags = questions.tags().iter().map(by_slot).collect();
-        Self { questions, passage, outputs, tags }
+        Self { outputs: questions.outputs, questions, passage }
     }
 
     /// The evidence for the service. Slots that are not on the card say nothing.
@@ -107,8 +99,7 @@ impl<'a> Decoder<'a> {
             answers.iter().find(|(spot, _)| spot.is_none()).map_or(0.0, |a| a.1)
         };
         let present = 1.0 - (none(&starts) + none(&ends)) / 2.0;
-        let likeliest = |answers: &[(Option<Spot>, f32)],
-                         at: fn(&std::ops::Range<usize>) -> usize| {
+        let likeliest = |answers: &[(Option<Spot>, f32)], at: fn(&Range<usize>) -> usize| {
             let mut spots: Vec<(Spot, f32)> =
                 answers.iter().filter_map(|&(spot, p)| Some((spot?, p))).collect();
             spots.retain(|(spot, _)| {
@@ -170,7 +161,8 @@ impl<'a> Decoder<'a> {
                 Some(position) => {
                     evidence.kept[position] = probability;
                     // "Take the olives off" drops one item, and does not clear the list.
-                    if members.iter().any(|shown| shown.index == index && shown.is_quoted) {
+                    if members.iter().any(|shown| shown.index == index && !shown.places.is_empty())
+                    {
                         evidence.status.active += std::mem::take(&mut evidence.status.cleared);
                     }
                 }
@@ -178,22 +170,18 @@ impl<'a> Decoder<'a> {
             }
         }
         // Each run of whole words with this slot's tag is an item.
-        let side = &self.passage.user;
-        let pieces: Vec<usize> = (0..self.tags.len()).collect();
-        let words: Vec<&[usize]> =
-            pieces.chunk_by(|_, &next| !side.is_boundary(side.pieces[next].bytes.start)).collect();
-        let tag = |pieces: &[usize]| {
-            pieces.iter().map(|&piece| self.tags[piece][slot]).sum::<f32>() / pieces.len() as f32
+        let (side, tags) = (&self.passage.user, self.questions.tag_probabilities(Rivals::FreeForm));
+        let tag = |pieces: &Range<usize>| {
+            tags[pieces.clone()].iter().map(|tags| tags[slot]).sum::<f32>() / pieces.len() as f32
         };
-        let is_tagged = |word: &[usize]| {
-            let text = &side.text
-                [side.pieces[word[0]].bytes.start..side.pieces[word[word.len() - 1]].bytes.end];
-            tag(word) > if ["and", ",", "&"].contains(&text) { JOINING } else { 0.5 }
+        let is_tagged = |word: &Range<usize>| {
+            let joins = ["and", ",", "&"].contains(&side.text_of(word.clone()));
+            tag(word) > if joins { JOINING } else { 0.5 }
         };
-        for run in words.chunk_by(|a, b| is_tagged(a) == is_tagged(b)) {
-            if is_tagged(run[0]) {
-                let run = run.concat();
-                let reading = self.passage.reading(Speaker::User, run[0], run[run.len() - 1]);
+        for run in side.words().chunk_by(|a, b| is_tagged(a) == is_tagged(b)) {
+            if is_tagged(&run[0]) {
+                let run = run[0].start..run[run.len() - 1].end;
+                let reading = self.passage.reading(Speaker::User, run.start, run.end - 1);
                 evidence.values.push(Proposal { reading, probability: tag(&run) });
             }
         }

@@ -109,6 +109,14 @@ pub(super) enum Feature {
     AlreadyHeld,
     FromCategorical,
     FromResult,
+    // A member or item that is named in any inflection, its slot, and the pieces that name it.
+    NamedByUser,
+    NamedBySystem,
+    NewMemberNamed,
+    HeldMemberNamed,
+    InMember,
+    InHeldValue,
+    InSystemValue,
 }
 
 use Feature as F;

@@ -6,16 +6,16 @@
 
 use std::ops::Range;
 
-use super::card::{Card, CardSlot, Item, NAME_PIECES, SHOWN_MEMBERS, TextId, Texts};
+use super::card::{Card, CardSlot, Item, NAME_PIECES, TextId, Texts};
 use super::features::{Facts, Feature as F, Features};
-use super::lexical::{normalized, quotes};
+use super::lexical::{Cues, normalized};
 use super::passage::Passage;
-use super::reader::Reader;
+use super::reader::{Reader, Shown};
 use super::views::views;
 use crate::model::bert::Place;
 use crate::model::lexicon::{Lexicon, PieceId, as_words, dot};
 use crate::model::ops::Plan;
-use crate::{Frame, Result, Speaker};
+use crate::{Frame, Result, Speaker, Value};
 
 /// The most pieces in a bag that stands for a description or a value.
 const BAG_PIECES: usize = 24;
@@ -67,15 +67,34 @@ pub(crate) struct SlotLayout {
     pub members: Vec<MemberLayout>,
     /// For each candidate, the cosine between its slot's words and this one's.
     pub affinities: Vec<f32>,
+    system_cues: Vec<Cues>,
+    user_cues: Vec<Cues>,
 }
 
-#[derive(Clone, Copy)]
+impl Layout {
+    pub fn side(&self, speaker: Speaker) -> &Range<usize> {
+        match speaker {
+            Speaker::System => &self.system,
+            Speaker::User => &self.user,
+        }
+    }
+}
+
+impl SlotLayout {
+    pub(super) fn cues(&self, speaker: Speaker) -> &[Cues] {
+        match speaker {
+            Speaker::System => &self.system_cues,
+            Speaker::User => &self.user_cues,
+        }
+    }
+}
+
 pub(crate) struct MemberLayout {
     /// The position among the slot's members or items.
     pub index: usize,
     pub row: usize,
-    /// Whether the user says it word for word.
-    pub is_quoted: bool,
+    /// The pieces of each place where the user names it.
+    pub places: Vec<Range<usize>>,
 }
 
 impl Batch {
@@ -123,18 +142,18 @@ impl Batch {
             self.push_query(&reader, item, reader.spelled(reader.facts.intent(intent), item));
         }
         let intents = service + 1..self.rows();
-        for shown in &card.slots {
+        for (shown, rows) in card.slots.iter().zip(&reader.shown) {
             self.push_query(
                 &reader,
                 &shown.item,
-                reader.slot(&frame.service.slots[shown.index], shown),
+                reader.slot(&frame.service.slots[shown.index], shown, rows),
             );
         }
         let first_candidate = self.rows();
         let directions = self.push_candidates(&reader)?;
         let candidates = first_candidate..self.rows();
         let mut slots = Vec::new();
-        for (shown, row) in card.slots.iter().zip(intents.end..) {
+        for ((shown, rows), row) in card.slots.iter().zip(&reader.shown).zip(intents.end..) {
             let mut own = Vec::new();
             if !directions.is_empty() {
                 lexicon.push_direction(
@@ -147,8 +166,10 @@ impl Batch {
             slots.push(SlotLayout {
                 index: shown.index,
                 row,
-                members: self.push_members(&reader, shown)?,
+                members: self.push_members(&reader, shown, rows)?,
                 affinities,
+                system_cues: reader.system.cues(&shown.keywords),
+                user_cues: reader.user.cues(&shown.keywords),
             });
         }
         let names = self.push_names(&reader);
@@ -191,7 +212,9 @@ impl Batch {
             for (index, (piece, like)) in side.pieces.iter().zip(&likeness.by_piece).enumerate() {
                 let roles = [F::LikeSlot, F::LikeIntent, F::LikeMember, F::LikeDescription];
                 let is_echoed = other.pieces.iter().any(|other| other.id == piece.id);
-                let row = Features::of(kind)
+                let named = (speaker == Speaker::User).then(|| reader.named[index]);
+                let row = named
+                    .unwrap_or(Features::of(kind))
                     .piece(side, index)
                     .at_least(F::InOtherSide, f32::from(is_echoed) * lexicon.weight(piece.id));
                 push(
@@ -226,43 +249,42 @@ impl Batch {
         Ok(directions)
     }
 
-    fn push_members(&mut self, reader: &Reader<'_>, shown: &CardSlot) -> Result<Vec<MemberLayout>> {
+    fn push_members(
+        &mut self,
+        reader: &Reader<'_>,
+        shown: &CardSlot,
+        rows: &[Shown],
+    ) -> Result<Vec<MemberLayout>> {
         let (lexicon, frame) = (reader.lexicon, reader.facts.frame);
         let slot = &frame.service.slots[shown.index];
-        let mut rows = Vec::new();
-        let mut push = |index, pieces: &[PieceId], row: Features, extra| {
-            rows.push(MemberLayout {
-                index,
-                is_quoted: row.0[F::QuotedByUser as usize] > 0.0,
-                row: self.push(lexicon, pieces, Place::default(), row, extra),
-            });
-        };
-        if let Some(names) = &slot.members {
-            let is_needed = frame.service.is_settable(&slot.name);
-            for index in reader.shown_members(shown).into_iter().filter(|_| is_needed) {
+        let items = frame.state().value(&slot.name).map(Value::items).unwrap_or_default();
+        let push = |&Shown { index, ref places, is_named_by_system, .. }: &Shown| {
+            let facts = |text: &str, words: &str| {
+                reader
+                    .quoted(reader.facts.member(slot, text), words)
+                    .with(F::NamedByUser, !places.is_empty())
+                    .with(F::NamedBySystem, is_named_by_system)
+            };
+            let row = if let Some(names) = &slot.members {
                 let member = &shown.members[index];
                 let said = reader.user.of(&member.pieces);
-                let row = reader
-                    .quoted(reader.facts.member(slot, &names[index]), &member.literal)
+                let row = facts(&names[index], &member.literal)
                     .with(F::True, member.truth == Some(true))
                     .with(F::False, member.truth == Some(false))
                     .at_least(F::NameInUser, said.mean)
                     .at_least(F::NameWordInUser, said.best)
                     .at_least(F::NameInSystem, reader.system.of(&member.pieces).mean);
-                push(index, &member.pieces, row, member.text.map_or(Extra::None, Extra::Summary));
-            }
-        } else if let Some(list) = frame.state().value(&slot.name) {
-            // Of a long list, the newest items and any that the user names.
-            let newest = list.items().len().saturating_sub(SHOWN_MEMBERS);
-            for (index, item) in list.items().iter().enumerate() {
-                let (text, words) = (item.to_string(), normalized(&item.to_string()));
-                if index >= newest || quotes(&reader.user_words, &words) {
-                    let row = reader.quoted(reader.facts.member(slot, &text), &words);
-                    push(index, &lexicon.ids(&text, BAG_PIECES)?, row, Extra::None);
-                }
-            }
-        }
-        Ok(rows)
+                let extra = member.text.map_or(Extra::None, Extra::Summary);
+                self.push(lexicon, &member.pieces, Place::default(), row, extra)
+            } else {
+                let text = items[index].to_string();
+                let (pieces, row) =
+                    (lexicon.ids(&text, BAG_PIECES)?, facts(&text, &normalized(&text)));
+                self.push(lexicon, &pieces, Place::default(), row, Extra::None)
+            };
+            Ok(MemberLayout { index, row, places: places.clone() })
+        };
+        rows.iter().map(push).collect()
     }
 
     /// Returns the rows of each intent's name, then of each slot's.

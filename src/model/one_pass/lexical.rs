@@ -1,7 +1,8 @@
 //! How alike a turn and a schema are spelled. A small encoder learns this slowly, so it is given.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 
+use super::card::Item;
 use crate::model::lexicon::{Lexicon, Piece, PieceId, dot};
 use crate::model::ops::vectorized;
 
@@ -15,6 +16,17 @@ pub(super) enum Role {
 }
 
 pub(super) const ROLES: usize = 4;
+
+/// How like a slot's own words a piece is, then the piece before it, the three before that, and
+/// the three after it. "Directed by" before a name, or "bags" after a number, picks out its slot.
+pub(super) type Cues = [f32; CUES];
+pub(super) const CUES: usize = 4;
+
+/// A piece of a card, and how well it tells one slot from the others.
+pub(super) struct Keyword {
+    position: usize,
+    weight: f32,
+}
 
 /// The distinct pieces of a card.
 #[derive(Default)]
@@ -39,19 +51,43 @@ impl Vocabulary {
         }
     }
 
+    /// The keywords of each slot. A function word counts in a name, as in `from_city`.
+    pub fn keywords(&self, slots: &[&Item]) -> Vec<Vec<Keyword>> {
+        let weights = |item: &&Item| {
+            let mut weights = BTreeMap::new();
+            for &position in item.description.iter().filter_map(|id| self.positions.get(id)) {
+                weights.insert(position, 0.7 * self.weights[position]);
+            }
+            for &position in item.name.iter().filter_map(|id| self.positions.get(id)) {
+                weights.insert(position, self.weights[position].max(0.7));
+            }
+            weights
+        };
+        let all: Vec<BTreeMap<usize, f32>> = slots.iter().map(weights).collect();
+        let keyword = |(&position, &weight): (&usize, &f32)| {
+            let total: f32 = all.iter().filter_map(|other| other.get(&position)).sum();
+            Keyword { position, weight: weight * (weight / total).sqrt() }
+        };
+        all.iter().map(|weights| weights.iter().map(keyword).collect()).collect()
+    }
+
     pub fn compare(&self, lexicon: &Lexicon, text: &[Piece]) -> Likeness<'_> {
         let mut directions = Vec::new();
         text.iter().for_each(|piece| lexicon.push_direction(&[piece.id], &mut directions));
         let mut best = vec![0.0f32; self.weights.len()];
         let mut by_piece = vec![[0.0f32; ROLES]; text.len()];
+        let mut close = vec![Vec::new(); self.weights.len()];
         vectorized(
             #[inline(always)]
             || {
                 for (i, known) in self.directions.chunks(lexicon.width()).enumerate() {
-                    for (said, by_role) in directions.chunks(lexicon.width()).zip(&mut by_piece) {
+                    for (piece, (said, by_role)) in
+                        directions.chunks(lexicon.width()).zip(&mut by_piece).enumerate()
+                    {
                         let closeness = closeness(dot(known, said));
                         if closeness > 0.0 {
                             best[i] = best[i].max(closeness);
+                            close[i].push(Close { piece, closeness });
                             for role in (0..ROLES).filter(|&role| self.roles[i][role]) {
                                 by_role[role] = by_role[role].max(closeness * self.weights[i]);
                             }
@@ -60,7 +96,7 @@ impl Vocabulary {
                 }
             },
         );
-        Likeness { vocabulary: self, best, by_piece }
+        Likeness { vocabulary: self, best, close, by_piece }
     }
 }
 
@@ -70,11 +106,19 @@ fn closeness(cosine: f32) -> f32 {
     ((cosine - 0.25) / 0.75).max(0.0)
 }
 
+#[derive(Clone)]
+struct Close {
+    piece: usize,
+    closeness: f32,
+}
+
 /// How close a card's pieces are to a text's, from 0 to 1.
 pub(super) struct Likeness<'a> {
     vocabulary: &'a Vocabulary,
     /// For each piece of the card, the closest in the text.
     best: Vec<f32>,
+    /// For each piece of the card, those in the text that are close at all.
+    close: Vec<Vec<Close>>,
     /// For each piece of the text, the closest of each [`Role`].
     pub by_piece: Vec<[f32; ROLES]>,
 }
@@ -86,6 +130,24 @@ pub(super) struct Match {
 }
 
 impl Likeness<'_> {
+    /// For each piece of the text.
+    pub fn cues(&self, keywords: &[Keyword]) -> Vec<Cues> {
+        let mut own = vec![0.0f32; self.by_piece.len()];
+        for keyword in keywords {
+            for close in &self.close[keyword.position] {
+                own[close.piece] = own[close.piece].max(close.closeness * keyword.weight);
+            }
+        }
+        let cues = |piece: usize| {
+            let at = |offset: isize| {
+                piece.checked_add_signed(offset).and_then(|i| own.get(i)).copied().unwrap_or(0.0)
+            };
+            let near = |[a, b, c]: [isize; 3]| at(a).max(0.75 * at(b)).max(0.5 * at(c));
+            [at(0), at(-1), near([-2, -3, -4]), near([1, 2, 3])].map(|cue| 2.0 * cue)
+        };
+        (0..own.len()).map(cues).collect()
+    }
+
     pub fn of(&self, ids: &[PieceId]) -> Match {
         let (mut found, mut total) = (Match::default(), 1e-6);
         for &position in ids.iter().filter_map(|id| self.vocabulary.positions.get(id)) {

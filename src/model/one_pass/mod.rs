@@ -17,8 +17,10 @@ mod reader;
 mod router;
 mod views;
 mod windows;
+mod words;
 
 pub(crate) use backend::OnePass;
+pub(crate) use network::UNARY;
 #[cfg(feature = "train")]
 pub(crate) use {
     card::{Card, TextId, Texts, Wording},

@@ -5,6 +5,7 @@ use burn::tensor::{Device, Tensor};
 use super::card::Texts;
 use super::features::FEATURES;
 use super::layout::{Batch, Extra, Layout};
+use super::lexical::CUES;
 use crate::Result;
 use crate::model::bert::{Bert, BertConfig, Place};
 use crate::model::lexicon::Lexicon;
@@ -34,9 +35,18 @@ pub(crate) enum Unary {
     Listed,
     /// A piece's score for being in no value.
     Untagged,
+    /// How much a slot trusts that the system's text gives it a value.
+    Heard,
+    /// How much a categorical slot, or a member, trusts the slot's claim to the user's words.
+    Claimed,
+    /// A piece's score for naming an item that belongs in its list.
+    Wanted,
+    /// The first of a piece's weights: one for each [`Pair`] head and each of the [`CUES`].
+    Cues,
 }
 
-const UNARY: usize = 16;
+pub(crate) const UNARY: usize = 48;
+const _: () = assert!(Unary::Cues as usize + PAIR * CUES <= UNARY);
 
 /// The scores that a slot gives to each row. Their order is part of the model file's format.
 #[derive(Clone, Copy)]
@@ -106,6 +116,10 @@ pub(crate) struct Scores {
 impl Scores {
     pub fn unary(self, row: usize, head: Unary) -> usize {
         row * UNARY + head as usize
+    }
+
+    pub fn cue(self, row: usize, head: Pair, cue: usize) -> usize {
+        self.unary(row, Unary::Cues) + head as usize * CUES + cue
     }
 
     /// For the `slot`th slot of the `frame`th frame, and its `row`th row.

@@ -74,12 +74,26 @@ impl Side {
         [self.text[..at].chars().next_back(), self.text[at..].chars().next()]
     }
 
-    /// Whether a value can start or end at a byte position: anywhere but inside a run of letters
-    /// or of digits. Scripts without letter case need not put spaces between words.
     pub fn is_boundary(&self, at: usize) -> bool {
-        let [Some(before), Some(after)] = self.around(at) else { return true };
-        let letter = |c: char| c.is_lowercase() || c.is_uppercase();
-        !(letter(before) && letter(after) || before.is_numeric() && after.is_numeric())
+        crate::dialogue::is_word_boundary(&self.text, at)
+    }
+
+    /// The pieces of each word or sign.
+    pub fn words(&self) -> Vec<Range<usize>> {
+        let mut start = 0;
+        let words = self.pieces.chunk_by(|_, next| !self.is_boundary(next.bytes.start));
+        words
+            .map(|word| {
+                start += word.len();
+                start - word.len()..start
+            })
+            .collect()
+    }
+
+    /// The text of some pieces in a row, of which there is at least one.
+    pub fn text_of(&self, pieces: Range<usize>) -> &str {
+        let bytes = self.pieces[pieces.start].bytes.start..self.pieces[pieces.end - 1].bytes.end;
+        self.text.get(bytes).unwrap_or_default()
     }
 }
 

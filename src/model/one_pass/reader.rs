@@ -1,9 +1,12 @@
 //! Compares a frame's text with a card, for the rows' features.
 
+use std::ops::Range;
+
 use super::card::{Card, CardSlot, Item, Member, NAME_PIECES, SHOWN_MEMBERS};
 use super::features::{Facts, Feature as F, Features};
 use super::lexical::{Likeness, normalized, quotes};
 use super::passage::Passage;
+use super::words::{Stem, Words, stems};
 use crate::model::lexicon::{Lexicon, PieceId};
 use crate::{ActKind, Result, Slot, Value};
 
@@ -19,11 +22,25 @@ pub(super) struct Reader<'a> {
     pub system: Likeness<'a>,
     pub user_words: String,
     system_words: String,
+    /// For each slot of the card, its members to show or, for a free-form list, its items.
+    pub shown: Vec<Vec<Shown>>,
+    /// For each piece of the user's text, what it names.
+    pub named: Vec<Features>,
+}
+
+/// A member or an item that gets a row.
+pub(super) struct Shown {
+    /// The position among the slot's members or items.
+    pub index: usize,
+    /// The pieces of each place where the user names it.
+    pub places: Vec<Range<usize>>,
+    pub is_named_by_system: bool,
+    pub is_held: bool,
 }
 
 impl<'a> Reader<'a> {
     pub fn new(lexicon: &'a Lexicon, card: &'a Card, facts: Facts<'a>, passage: &Passage) -> Self {
-        Self {
+        let mut reader = Self {
             lexicon,
             card,
             facts,
@@ -31,7 +48,54 @@ impl<'a> Reader<'a> {
             system: card.vocabulary.compare(lexicon, &passage.system.pieces),
             user_words: normalized(&passage.user.text),
             system_words: normalized(&passage.system.text),
+            shown: Vec::new(),
+            named: vec![Features::of(F::UserPiece); passage.user.pieces.len()],
+        };
+        let words = [&passage.user, &passage.system].map(Words::new);
+        for slot in &card.slots {
+            reader.find_values(slot, &words);
         }
+        reader
+    }
+
+    /// Finds where the user names a slot's members, its value and the system's.
+    fn find_values(&mut self, slot: &CardSlot, [user, system]: &[Words; 2]) {
+        let frame = self.facts.frame;
+        let definition = &frame.service.slots[slot.index];
+        let value = frame.state().value(&definition.name);
+        let items = value.map(Value::items).unwrap_or_default();
+        let held = || items.iter().chain(value).filter_map(Value::text);
+        let show = |index, stems: &[Stem], is_held| Shown {
+            index,
+            places: user.places(stems),
+            is_named_by_system: !system.places(stems).is_empty(),
+            is_held,
+        };
+        let shown: Vec<Shown> = match &definition.members {
+            Some(_) if !frame.service.is_settable(&definition.name) => Vec::new(),
+            Some(names) => {
+                let member = |index: usize| {
+                    show(index, &slot.members[index].stems, held().any(|text| text == names[index]))
+                };
+                self.shown_members(slot, user).into_iter().map(member).collect()
+            }
+            // Of a long list, the newest items and any that the user names.
+            None => (items.iter().enumerate())
+                .map(|(index, item)| show(index, &stems(&item.to_string()), true))
+                .filter(|item| item.index + SHOWN_MEMBERS >= items.len() || !item.places.is_empty())
+                .collect(),
+        };
+        let mut mark = |feature, places: &[Range<usize>]| {
+            for piece in places.iter().cloned().flatten() {
+                self.named[piece] = self.named[piece].with(feature, true);
+            }
+        };
+        shown.iter().for_each(|member| mark(F::InMember, &member.places));
+        held().for_each(|text| mark(F::InHeldValue, &user.places(&stems(text))));
+        let offered =
+            frame.state().system_value(&definition.name).and_then(|(value, _)| value.text());
+        mark(F::InSystemValue, &user.places(&stems(offered.unwrap_or_default())));
+        self.shown.push(shown);
     }
 
     pub fn spelled(&self, row: Features, item: &Item) -> Features {
@@ -49,7 +113,8 @@ impl<'a> Reader<'a> {
             .with(F::QuotedBySystem, quotes(&self.system_words, words))
     }
 
-    pub fn slot(&self, slot: &Slot, shown: &CardSlot) -> Features {
+    pub fn slot(&self, slot: &Slot, shown: &CardSlot, rows: &[Shown]) -> Features {
+        let named = || rows.iter().filter(|row| !row.places.is_empty());
         let state = self.facts.frame.state();
         let words =
             |value: Option<&Value>| value.and_then(Value::text).map(normalized).unwrap_or_default();
@@ -65,17 +130,23 @@ impl<'a> Reader<'a> {
         .with(F::Boolean, members().any(|member| member.truth.is_some()))
         .with(F::Numeric, slot.members.as_ref().is_some_and(|all| all.iter().all(is_number)))
         .at_least(F::MemberInUser, closest)
+        .with(F::NewMemberNamed, named().any(|member| !member.is_held))
+        .with(F::HeldMemberNamed, named().any(|member| member.is_held))
+        .with(F::NamedBySystem, rows.iter().any(|member| member.is_named_by_system))
     }
 
     /// The positions of the members to show: all, or those most like the turn.
-    pub fn shown_members(&self, shown: &CardSlot) -> Vec<usize> {
+    fn shown_members(&self, shown: &CardSlot, user: &Words) -> Vec<usize> {
         let mut order: Vec<usize> = (0..shown.members.len()).collect();
         if order.len() > SHOWN_MEMBERS {
             let score = |member: &Member| {
                 let side = |likeness: &Likeness<'_>, words| {
                     likeness.of(&member.pieces).mean + f32::from(quotes(words, &member.literal))
                 };
-                side(&self.user, &self.user_words).max(0.8 * side(&self.system, &self.system_words))
+                let is_named = !user.places(&member.stems).is_empty();
+                side(&self.user, &self.user_words)
+                    .max(1.8 * f32::from(is_named))
+                    .max(0.8 * side(&self.system, &self.system_words))
             };
             let scores: Vec<f32> = shown.members.iter().map(score).collect();
             order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::card::{DESCRIPTION_PIECES, Item, Texts};
+use super::card::{Item, Texts};
 use super::network::Network;
 use crate::model::lexicon::{Lexicon, PieceId, as_words, dot, normalize};
 use crate::model::ops::floats;
@@ -36,9 +36,9 @@ impl Profile {
         }
         let mut words: BTreeSet<PieceId> = texts.pieces.iter().copied().collect();
         for slot in &service.slots {
-            words.extend(lexicon.ids(&slot.description, DESCRIPTION_PIECES)?);
+            words.extend(lexicon.all_ids(&slot.description)?);
             for name in slot.members.iter().flatten().chain([&slot.name]) {
-                words.extend(lexicon.ids(&as_words(name), DESCRIPTION_PIECES)?);
+                words.extend(lexicon.all_ids(&as_words(name))?);
             }
         }
         Ok(Self { meanings: meanings(network, lexicon, &texts)?, words })

@@ -14,6 +14,13 @@ pub(super) fn views(
     card: &Card,
 ) -> Vec<View> {
     let cached = |item: &Item| texts.rows[item.text.0].clone();
+    // Only an item's own rows read all of a long description, which bounds what it adds to a turn.
+    let whole = |item: &Item| {
+        std::iter::once(&item.text)
+            .chain(&item.rest)
+            .map(|text| texts.rows[text.0].clone())
+            .collect()
+    };
     let members = |slot: &SlotLayout| match (slot.members.first(), slot.members.last()) {
         (Some(first), Some(last)) => first.row..last.row + 1,
         _ => 0..0,
@@ -37,12 +44,12 @@ pub(super) fn views(
     add(
         layout.service..layout.intents.start,
         std::slice::from_ref(&with_queries),
-        vec![cached(&card.service)],
+        whole(&card.service),
     );
     for (i, item) in items.iter().enumerate() {
         let own_members =
             i.checked_sub(card.intents.len()).map_or(0..0, |slot| members(&layout.slots[slot]));
-        add(query(i), &[with_queries.clone(), names[i].clone(), own_members], vec![cached(item)]);
+        add(query(i), &[with_queries.clone(), names[i].clone(), own_members], whole(item));
     }
     add(layout.candidates.clone(), std::slice::from_ref(&with_queries), vec![]);
     for ((slot, shown), i) in layout.slots.iter().zip(&card.slots).zip(card.intents.len()..) {
@@ -57,7 +64,7 @@ pub(super) fn views(
         }
     }
     for (i, item) in items.iter().enumerate() {
-        add(names[i].clone(), &[context.clone(), query(i), names[i].clone()], vec![cached(item)]);
+        add(names[i].clone(), &[context.clone(), query(i), names[i].clone()], whole(item));
     }
     views
 }

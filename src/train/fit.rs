@@ -1,0 +1,52 @@
+//! The loss: for each question, the negative log of the probability of its right answers.
+
+use crate::model::logit::{Logit, Question};
+
+/// The network's outputs, and the loss and its gradient at them.
+pub(super) struct Fit<'a> {
+    outputs: &'a [f32],
+    pub gradient: Vec<f32>,
+    pub loss: f32,
+}
+
+impl<'a> Fit<'a> {
+    pub fn new(outputs: &'a [f32]) -> Self {
+        Self { gradient: vec![0.0; outputs.len()], outputs, loss: 0.0 }
+    }
+
+    /// Adds one question's loss, where `credit` says how right each answer is. Returns each
+    /// answer's share of the credit earned, or nothing if no answer is right.
+    pub fn partial<A: Copy>(
+        &mut self,
+        question: &Question<A>,
+        weight: f32,
+        credit: impl Fn(A) -> f32,
+    ) -> Vec<(A, f32)> {
+        let answers = question.answers(self.outputs);
+        let earned: f32 = answers.iter().map(|&(answer, p)| p * credit(answer)).sum();
+        if earned < f32::MIN_POSITIVE {
+            return Vec::new();
+        }
+        self.loss -= weight * earned.ln();
+        let share = |((answer, p), (_, logit)): ((A, f32), &(A, Logit))| {
+            let share = p * credit(answer) / earned;
+            // Subnormal gradients would slow every product after them.
+            if (p - share).abs() > 1e-7 {
+                for term in logit.terms() {
+                    self.gradient[term.position] += weight * term.weight * (p - share);
+                }
+            }
+            (answer, share)
+        };
+        answers.into_iter().zip(&question.0).map(share).collect()
+    }
+
+    pub fn ask<A: Copy>(
+        &mut self,
+        question: &Question<A>,
+        weight: f32,
+        is_right: impl Fn(A) -> bool,
+    ) {
+        self.partial(question, weight, |answer| f32::from(is_right(answer)));
+    }
+}
