@@ -135,10 +135,14 @@ pub use error::{Error, ItemKind, ModelFault, Result, SchemaFault};
 /// The date and time library that typed values use.
 pub use jiff;
 pub use limits::Limit;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use model::bare::bare_encoder;
 #[cfg(feature = "model")]
-pub use model::{Device, Model, ModelOptions};
+pub use model::{Device, Model, ModelOptions, System};
 pub use nlu::{
-    Candidate, Evidence, Frame, NluBackend, Proposal, Reading, SlotEvidence, Sources, Status,
+    Candidate, Ensemble, Evidence, Frame, NluBackend, Proposal, Reading, SlotEvidence, Sources,
+    Status,
 };
 pub use policy::{Decision, Edit, StatePolicy};
 pub use schema::{Intent, Need, Parameter, Schema, Service, Slot, ValueType};

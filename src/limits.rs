@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Error, Result};
+use crate::{Error, Result, SchemaFault};
 
 /// A limit on input. Anything larger is refused before any work is done on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,11 +51,16 @@ impl Limit {
         Ok(())
     }
 
+    /// As [`Self::check`], for a part of a schema.
+    pub(crate) fn check_schema(self, found: usize) -> Result<(), SchemaFault> {
+        self.check(found).map_err(|_| SchemaFault::TooLarge(self, found))
+    }
+
     /// As [`Self::check`], for an item of a schema.
     pub(crate) fn check_item(self, item: &str, found: usize) -> Result<()> {
-        self.check(found).map_err(|_| {
+        self.check_schema(found).map_err(|fault| {
             let item = &item[..item.floor_char_boundary(Self::NameBytes.max())];
-            Error::schema(item, crate::SchemaFault::TooLarge(self, found))
+            Error::schema(item, fault)
         })
     }
 }

@@ -15,12 +15,12 @@ impl Corpus {
     /// As for [`Corpus::predict`].
     pub fn predict_from_gold(&self, policy: impl StatePolicy + 'static) -> Result<Predictions> {
         let policy = std::sync::Arc::new(policy);
-        let start = |dialogue: &sgd::Dialogue| {
+        let start = |_, dialogue: &sgd::Dialogue| {
             let turns = dialogue.turns.iter().filter(|turn| turn.speaker == sgd::Speaker::User);
             let backend = Gold(turns.map(|turn| turn.frames.clone()).collect());
             Tracker::new(backend, self.schema().clone()).with_policy(policy.clone())
         };
-        self.predict_with(&start, PredictOptions::default(), &mut |_| {})
+        Ok(self.predict_with(1, &start, PredictOptions::default(), &mut |_| {})?.remove(0))
     }
 }
 

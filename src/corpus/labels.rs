@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::sgd;
-use crate::dialogue::{is_word_boundary, same_text};
+use crate::dialogue::{occurrences, same_text};
 use crate::schema::DONTCARE;
 use crate::{Frame, Slot, Value};
 
@@ -43,6 +43,21 @@ impl<'a> Label<'a> {
         matches!(self.values, [only] if only == DONTCARE)
     }
 
+    /// Whether the value is to be found only before this exchange: in an earlier turn of the
+    /// system, or in another service.
+    #[cfg(feature = "train")]
+    pub fn is_from_history(&self, frame: &Frame<'_>, slot: &Slot) -> bool {
+        let mut acts = frame.acts().filter(|act| act.slot.as_ref() == Some(&slot.name));
+        let retrieved = frame.state().system_value(&slot.name).and_then(|(value, _)| value.text());
+        let mut earlier = frame.candidates.iter().map(|candidate| candidate.text).chain(retrieved);
+        let is_named =
+            |value: &String| !occurrences(&crate::typed::digits(frame.utterance), value).is_empty();
+        self.spans.is_empty()
+            && earlier.any(|text| self.accepts(text))
+            && !acts.any(|act| act.values.iter().any(|value| self.accepts(value)))
+            && !self.values.iter().any(is_named)
+    }
+
     pub fn accepts(&self, text: &str) -> bool {
         self.values.iter().any(|value| same_text(value, text))
     }
@@ -58,19 +73,48 @@ fn holds(value: Option<&Value>, gold: &[String]) -> bool {
     }
 }
 
-/// Where a text holds a value as whole words, in any letter case.
-pub(crate) fn occurrences(text: &str, value: &str) -> Vec<Range<usize>> {
-    let value = value.trim();
-    let ranges = text.char_indices().map(|(start, _)| start..start + value.len());
-    ranges
-        .filter(|range| {
-            !value.is_empty()
-                && text.get(range.clone()).is_some_and(|found| {
-                    found.len() == found.trim().len() && same_text(found, value)
-                })
-        })
-        .filter(|range| is_word_boundary(text, range.start) && is_word_boundary(text, range.end))
-        .collect()
+/// A user's turn in a corpus.
+#[cfg(feature = "train")]
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct TurnId {
+    pub file: usize,
+    pub dialogue: usize,
+    pub exchange: usize,
+}
+
+/// Visits each user turn once for each of its dialogue's services, with the labelled state before it.
+#[cfg(feature = "train")]
+pub(crate) fn each_frame(
+    corpus: &super::Corpus,
+    mut visit: impl FnMut(TurnId, &Frame<'_>, &sgd::Exchange<'_>),
+) -> crate::Result<()> {
+    use crate::error::InFile;
+
+    let schema = corpus.schema();
+    for (file, super::DialogueFile { path, dialogues }) in corpus.files.iter().enumerate() {
+        for (dialogue, labelled) in dialogues.iter().enumerate() {
+            let mut state = crate::DialogueState::default();
+            for (position, exchange) in labelled.exchanges(false).in_file(path)?.iter().enumerate()
+            {
+                let sgd::Exchange { system, user, .. } = exchange;
+                let framed = user.frames.iter().map(|frame| &frame.service);
+                let unlisted = framed.filter(|name| !labelled.services.contains(name));
+                let mut heard = state.clone();
+                heard.hear(system);
+                let visited = labelled.services.iter().chain(unlisted).try_for_each(|name| {
+                    let frame =
+                        Frame::new(schema, schema.service(name)?, &user.utterance, system, &heard);
+                    visit(TurnId { file, dialogue, exchange: position }, &frame, exchange);
+                    Ok(())
+                });
+                visited
+                    .and_then(|()| follow(&mut state, schema, exchange))
+                    .map_err(|cause| labelled.fault(exchange.position, cause))
+                    .in_file(path)?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Moves a state past an exchange as its labels say, and checks them against the schema.

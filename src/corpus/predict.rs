@@ -86,44 +86,72 @@ impl Corpus {
         &self,
         tracker: &Tracker,
         options: PredictOptions,
-        mut progress: impl FnMut(usize),
+        progress: impl FnMut(usize),
     ) -> Result<Predictions> {
-        self.predict_with(&|_| tracker.new_dialogue(), options, &mut progress)
+        Ok(self.predict_each(std::slice::from_ref(tracker), options, progress)?.remove(0))
     }
 
+    /// As [`Corpus::predict`], with each of several trackers. Those that share a backend are read
+    /// together, so a published system encodes only once the pairs that they have in common.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Corpus::predict`].
+    pub fn predict_each(
+        &self,
+        trackers: &[Tracker],
+        options: PredictOptions,
+        mut progress: impl FnMut(usize),
+    ) -> Result<Vec<Predictions>> {
+        self.predict_with(
+            trackers.len(),
+            &|index, _| trackers[index].new_dialogue(),
+            options,
+            &mut progress,
+        )
+    }
+
+    /// Tracks each dialogue `count` times. `start` gives each time's tracker.
     pub(super) fn predict_with(
         &self,
-        start: &dyn Fn(&Dialogue) -> Tracker,
+        count: usize,
+        start: &dyn Fn(usize, &Dialogue) -> Tracker,
         options: PredictOptions,
         progress: &mut dyn FnMut(usize),
-    ) -> Result<Predictions> {
-        let all: Vec<_> = self.dialogues().collect();
-        let (mut predicted, mut updates) = (Vec::new(), Vec::new());
+    ) -> Result<Vec<Predictions>> {
+        let empty =
+            |file: &DialogueFile| DialogueFile { path: file.path.clone(), dialogues: Vec::new() };
+        let empty =
+            |_| Predictions { files: self.files.iter().map(empty).collect(), updates: Vec::new() };
+        let mut results: Vec<Predictions> = (0..count).map(empty).collect();
+        let files = self.files.iter().enumerate();
+        let all: Vec<_> =
+            files.flat_map(|(file, f)| f.dialogues.iter().map(move |d| (file, d))).collect();
+        let mut done = 0;
         for batch in all.chunks(options.batch.max(1)) {
             let mut runs = Vec::new();
-            for &(path, dialogue) in batch {
-                let exchanges = dialogue.exchanges(options.text_only).in_file(path)?;
-                runs.push(Run {
-                    path,
-                    exchanges,
-                    tracker: start(dialogue),
-                    predicted: dialogue.clone(),
-                    updates: Vec::new(),
-                });
+            for &(file, dialogue) in batch {
+                let path = &self.files[file].path;
+                for index in 0..count {
+                    runs.push(Run {
+                        path,
+                        exchanges: dialogue.exchanges(options.text_only).in_file(path)?,
+                        tracker: start(index, dialogue),
+                        predicted: dialogue.clone(),
+                        updates: Vec::new(),
+                    });
+                }
             }
             while step(&mut runs, options)? {}
-            for run in runs {
-                predicted.push(run.predicted);
-                updates.push(run.updates);
+            for (position, run) in runs.into_iter().enumerate() {
+                let (result, (file, _)) = (&mut results[position % count], batch[position / count]);
+                result.files[file].dialogues.push(run.predicted);
+                result.updates.push(run.updates);
             }
-            progress(predicted.len());
+            done += batch.len();
+            progress(done);
         }
-        let mut predicted = predicted.into_iter();
-        let file = |file: &DialogueFile| DialogueFile {
-            path: file.path.clone(),
-            dialogues: predicted.by_ref().take(file.dialogues.len()).collect(),
-        };
-        Ok(Predictions { files: self.files.iter().map(file).collect(), updates })
+        Ok(results)
     }
 }
 

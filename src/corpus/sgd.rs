@@ -103,6 +103,14 @@ pub(crate) struct Exchange<'a> {
     pub user: &'a Turn,
 }
 
+#[cfg(feature = "train")]
+impl<'a> Exchange<'a> {
+    /// The labels for a service, if the turn concerns it.
+    pub fn frame(&self, service: &str) -> Option<&'a Frame> {
+        self.user.frames.iter().find(|frame| frame.service == service)
+    }
+}
+
 impl Dialogue {
     /// With `text_only`, the system's acts are not even looked at.
     pub fn exchanges(&self, text_only: bool) -> Result<Vec<Exchange<'_>>> {

@@ -28,6 +28,21 @@ pub(crate) fn is_word_boundary(text: &str, at: usize) -> bool {
     !(letter(before) && letter(after) || before.is_numeric() && after.is_numeric())
 }
 
+/// Where a text holds a value as whole words, in any letter case.
+pub(crate) fn occurrences(text: &str, value: &str) -> Vec<std::ops::Range<usize>> {
+    let value = value.trim();
+    let ranges = text.char_indices().map(|(start, _)| start..start + value.len());
+    ranges
+        .filter(|range| {
+            !value.is_empty()
+                && text.get(range.clone()).is_some_and(|found| {
+                    found.len() == found.trim().len() && same_text(found, value)
+                })
+        })
+        .filter(|range| is_word_boundary(text, range.start) && is_word_boundary(text, range.end))
+        .collect()
+}
+
 /// Whether two slots' values agree, or both are unset.
 pub(crate) fn same_value(a: Option<&Value>, b: Option<&Value>) -> bool {
     match (a, b) {

@@ -13,8 +13,11 @@ use crate::{Error, Result};
 /// [`Lexicon`](super::lexicon::Lexicon).
 pub(crate) const WORDS: &str = "bert.words";
 
+/// What the names of an encoder's weights start with.
+pub(crate) const BERT: &str = "bert";
+
 /// The fewest positions that an encoder must have for our inputs.
-const POSITIONS: usize = 512;
+pub(super) const POSITIONS: usize = 512;
 
 /// An encoder's shape, under the names of Hugging Face's `config.json`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -79,11 +82,11 @@ pub(crate) struct Encoded {
 }
 
 impl Bert {
-    pub fn new(config: &BertConfig, params: &mut dyn Params) -> Result<Self> {
+    pub fn new(name: &str, config: &BertConfig, params: &mut dyn Params) -> Result<Self> {
         let (width, inner) = (config.hidden_size, config.intermediate_size);
         let epsilon = config.layer_norm_eps;
         let mut layer = |index: usize| {
-            let name = |part| format!("bert.{index}.{part}");
+            let name = |part| format!("{name}.{index}.{part}");
             Ok(Layer {
                 qkv: params.large_linear(&name("qkv"), width, 3 * width)?,
                 attended: params.large_linear(&name("attended"), width, width)?,
@@ -95,9 +98,11 @@ impl Bert {
         };
         Ok(Self {
             layers: (0..config.num_hidden_layers).map(&mut layer).collect::<Result<_>>()?,
-            positions: params.tensor("bert.positions", [config.max_position_embeddings, width])?,
-            segments: params.tensor("bert.segments", [config.type_vocab_size, width])?,
-            norm: params.norm("bert.norm", width, epsilon)?,
+            positions: params
+                .tensor(&format!("{name}.positions"), [config.max_position_embeddings, width])?,
+            segments: params
+                .tensor(&format!("{name}.segments"), [config.type_vocab_size, width])?,
+            norm: params.norm(&format!("{name}.norm"), width, epsilon)?,
             heads: config.num_attention_heads,
         })
     }

@@ -1,11 +1,15 @@
 //! The model file: a magic number, a format version, a checksum, then safetensors.
 
+use std::path::Path;
+
 use safetensors::tensor::TensorView;
 use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
+use super::System;
 use super::bert::BertConfig;
 use super::matrix::{Elements, Matrix, Quantized, Weights};
+use crate::error::InFile;
 use crate::{Error, ModelFault, Result, json};
 
 const MAGIC: &[u8; 8] = b"SPPD-DST";
@@ -16,17 +20,13 @@ const TOKENIZER: &str = "tokenizer";
 /// Ends the name of a quantized matrix's scales.
 const SCALES: &str = ".scales";
 
-/// The input layout and heads that the weights are for.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum System {
-    OnePass,
-}
-
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Config {
     pub system: System,
     pub encoder: BertConfig,
+    /// Whether the previous intent was always withheld in training, and so must be in tracking.
+    #[serde(default)]
+    pub never_sees_intent: bool,
     /// How far the trainer has come, in a checkpoint.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub training: Option<serde_json::Value>,
@@ -41,6 +41,10 @@ pub(crate) struct ModelFile {
 }
 
 impl ModelFile {
+    pub fn read(path: &Path) -> Result<Self> {
+        Self::from_bytes(&std::fs::read(path).in_file(path)?).in_file(path)
+    }
+
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let rest = bytes.strip_prefix(MAGIC).ok_or(ModelFault::NotAModel)?;
         let (version, rest) = rest.split_first_chunk().ok_or(ModelFault::Checksum)?;

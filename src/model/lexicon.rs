@@ -28,6 +28,8 @@ pub(crate) struct Lexicon {
     function_words: Vec<PieceId>,
     pub cls: PieceId,
     pub sep: PieceId,
+    /// What stands between the sentences of a pair.
+    pub between: Vec<PieceId>,
     pub colon: PieceId,
     pub unknown: PieceId,
 }
@@ -47,12 +49,19 @@ impl Lexicon {
             _ => Err(fault(&format!("it has no {token}"))),
         };
         let words = FUNCTION_WORDS.split(' ').chain([",", ".", ":", "?", "!", "'", "(", ")"]);
+        // RoBERTa has other names for the special tokens, doubles the one between sentences, and
+        // spells a word after a space with a leading Ġ.
+        let is_roberta = tokenizer.token_to_id("[CLS]").is_none() && id("<s>").is_ok();
+        let [cls, sep, unknown] =
+            if is_roberta { ["<s>", "</s>", "<unk>"] } else { ["[CLS]", "[SEP]", "[UNK]"] };
+        let words = words.flat_map(|word| [word.to_owned(), format!("Ġ{word}")]);
         Ok(Self {
-            cls: id("[CLS]")?,
-            sep: id("[SEP]")?,
+            cls: id(cls)?,
+            sep: id(sep)?,
+            between: vec![id(sep)?; 1 + usize::from(is_roberta)],
             colon: id(":")?,
-            unknown: id("[UNK]")?,
-            function_words: words.filter_map(|word| id(word).ok()).collect(),
+            unknown: id(unknown)?,
+            function_words: words.filter_map(|word| id(&word).ok()).collect(),
             tokenizer,
             embeddings,
         })
@@ -65,9 +74,13 @@ impl Lexicon {
     pub fn pieces(&self, text: &str) -> Result<Vec<Piece>> {
         let encoding = self.tokenizer.encode(text, false).map_err(Error::Backend)?;
         let pieces = encoding.get_ids().iter().zip(encoding.get_offsets());
-        let piece = |(&id, &(start, end)): (&PieceId, &(usize, usize))| Piece {
-            id: if (id as usize) < self.embeddings.shape[0] { id } else { self.unknown },
-            bytes: text.floor_char_boundary(start)..text.ceil_char_boundary(end.max(start)),
+        let piece = |(&id, &(start, end)): (&PieceId, &(usize, usize))| {
+            let (start, end) =
+                (text.floor_char_boundary(start), text.ceil_char_boundary(end.max(start)));
+            Piece {
+                id: if (id as usize) < self.embeddings.shape[0] { id } else { self.unknown },
+                bytes: end - text[start..end].trim_start().len()..end,
+            }
         };
         Ok(pieces.map(piece).collect())
     }

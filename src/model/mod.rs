@@ -1,5 +1,7 @@
 //! The neural backend: one BERT encoder, a system's inputs and heads, and the model file.
 
+#[cfg(feature = "cli")]
+pub(crate) mod bare;
 pub(crate) mod bert;
 mod cache;
 mod device;
@@ -11,6 +13,11 @@ mod migrate;
 pub(crate) mod one_pass;
 pub(crate) mod ops;
 pub(crate) mod params;
+pub(crate) mod passage;
+pub(crate) mod published;
+pub(crate) mod spans;
+mod system;
+mod windows;
 
 use std::fmt;
 use std::num::NonZeroUsize;
@@ -18,10 +25,12 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use device::Device;
-use file::{ModelFile, System};
+use file::ModelFile;
 use lexicon::Lexicon;
-use one_pass::OnePass;
+use one_pass::{Network, OnePass};
 use params::{Stored, take_matrix};
+use published::{Published, Scorer};
+pub use system::System;
 
 use crate::error::InFile;
 use crate::{Error, Evidence, Frame, NluBackend, Result, Service};
@@ -39,6 +48,7 @@ const GPU_BATCH: usize = 32;
 pub struct Model {
     backend: Arc<dyn NluBackend>,
     threads: Arc<rayon::ThreadPool>,
+    system: System,
 }
 
 impl Model {
@@ -74,12 +84,20 @@ impl Model {
     pub fn options() -> ModelOptions {
         ModelOptions::default()
     }
+
+    /// Which system the model is.
+    pub fn system(&self) -> System {
+        self.system
+    }
 }
 
 impl fmt::Debug for Model {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let threads = self.threads.current_num_threads();
-        f.debug_struct("Model").field("threads", &threads).finish_non_exhaustive()
+        f.debug_struct("Model")
+            .field("system", &self.system)
+            .field("threads", &threads)
+            .finish_non_exhaustive()
     }
 }
 
@@ -141,8 +159,7 @@ impl ModelOptions {
     pub fn load_path(self, path: impl AsRef<Path>) -> Result<Model> {
         let path = path.as_ref();
         self.device.open()?;
-        let file = ModelFile::from_bytes(&std::fs::read(path).in_file(path)?).in_file(path)?;
-        self.load(file).in_file(path)
+        self.load(ModelFile::read(path)?).in_file(path)
     }
 
     /// As [`Model::from_bytes`].
@@ -164,14 +181,21 @@ impl ModelOptions {
             [config.encoder.vocab_size, config.encoder.hidden_size],
         )?;
         let batch = if device == burn::tensor::Device::flex() { 1 } else { GPU_BATCH };
-        let backend = threads.install(|| {
-            let lexicon = Lexicon::new(&tokenizer, words)?;
-            let mut params = Stored { weights, device: &device };
-            match config.system {
-                System::OnePass => OnePass::new(&config.encoder, &mut params, lexicon, batch),
-            }
+        let system = config.system;
+        let backend = threads.install(|| -> Result<Arc<dyn NluBackend>> {
+            let lexicon = || Lexicon::new(&tokenizer, words);
+            let params = &mut Stored { weights, device: &device };
+            // The tokenizer takes about as long to load as the weights.
+            Ok(if system == System::OnePass {
+                let (lexicon, network) =
+                    rayon::join(lexicon, || Network::new(&config.encoder, params));
+                Arc::new(OnePass::new(&config, network?, lexicon?, batch))
+            } else {
+                let (lexicon, scorer) = rayon::join(lexicon, || Scorer::new(&config, params));
+                Arc::new(Published::new(config, scorer?, lexicon?))
+            })
         })?;
-        Ok(Model { backend: Arc::new(backend), threads: Arc::new(threads) })
+        Ok(Model { backend, threads: Arc::new(threads), system })
     }
 }
 

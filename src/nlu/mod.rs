@@ -2,15 +2,17 @@
 //!
 //! An [`NluBackend`] reads [`Frame`]s and returns [`Evidence`]: probabilities, not decisions.
 
+mod ensemble;
 mod evidence;
 mod frame;
 
 use std::sync::Arc;
 
+pub use ensemble::Ensemble;
 pub use evidence::{Evidence, Proposal, Reading, SlotEvidence, Sources, Status};
 pub use frame::{Candidate, Frame};
 
-use crate::{Result, Service};
+use crate::{Error, Result, Service};
 
 /// Reads turns. The bundled model is one backend; `examples/custom.rs` shows another.
 pub trait NluBackend: Send + Sync {
@@ -42,4 +44,14 @@ impl<T: NluBackend + ?Sized> NluBackend for Arc<T> {
     fn rank(&self, utterance: &str, services: &[&Arc<Service>]) -> Result<Option<Vec<f32>>> {
         T::rank(self, utterance, services)
     }
+}
+
+/// Reads frames, and checks the backend's answer.
+pub(crate) fn read(backend: &dyn NluBackend, frames: &[Frame<'_>]) -> Result<Vec<Evidence>> {
+    let evidence = backend.read(frames)?;
+    if evidence.len() != frames.len() {
+        return Err(Error::backend("`read` did not return evidence for each frame"));
+    }
+    evidence.iter().zip(frames).try_for_each(|(evidence, frame)| evidence.check(frame))?;
+    Ok(evidence)
 }

@@ -2,7 +2,9 @@
 //!
 //! [`SppdPolicy`] is the published one, made of [`algorithm1`], [`retrieve`] and [`carry_over`].
 //! [`DefaultPolicy`] extends it with a backend's scores for each source of a value.
+//! [`AccumulatingPolicy`] is GOLOMB's.
 
+mod accumulating;
 mod algorithm1;
 mod carryover;
 mod default;
@@ -14,6 +16,7 @@ mod testing;
 
 use std::sync::Arc;
 
+pub use accumulating::AccumulatingPolicy;
 pub use algorithm1::{Outcome, algorithm1};
 pub use carryover::{Carryover, carry_over};
 pub use default::DefaultPolicy;

@@ -92,7 +92,7 @@ impl<'a> Import<'a> {
         }
         // Required properties first and in their order, which is the order to ask for them in.
         let mut properties: Vec<_> = node.properties.iter().collect();
-        self.at(place, within_limit(Limit::Slots, properties.len()))?;
+        self.at(place, Limit::Slots.check_schema(properties.len()))?;
         properties.sort_by_key(|(name, _)| {
             node.required.iter().position(|other| other == *name).unwrap_or(usize::MAX)
         });
@@ -141,7 +141,7 @@ impl<'a> Import<'a> {
             within: place.within,
         });
         self.service.slots.push(slot);
-        self.at(&place, within_limit(Limit::Slots, self.service.slots.len()))
+        self.at(&place, Limit::Slots.check_schema(self.service.slots.len()))
     }
 
     fn slot(&self, node: &Node<'a>, place: &Place<'a>) -> Result<Slot, SchemaFault> {
@@ -182,10 +182,6 @@ impl<'a> Import<'a> {
             ..slot
         })
     }
-}
-
-fn within_limit(limit: Limit, found: usize) -> Result<(), SchemaFault> {
-    limit.check(found).map_err(|_| SchemaFault::TooLarge(limit, found))
 }
 
 fn value_type(node: &Node<'_>) -> Result<ValueType, SchemaFault> {

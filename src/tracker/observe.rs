@@ -73,12 +73,7 @@ fn read(batch: &mut [&mut Pending]) -> Result<()> {
         if frames.is_empty() {
             return Ok(());
         }
-        let evidence = batch[0].tracker.backend.read(&frames)?;
-        if evidence.len() != frames.len() {
-            return Err(Error::backend("`read` did not return evidence for each frame"));
-        }
-        evidence.iter().zip(&frames).try_for_each(|(evidence, frame)| evidence.check(frame))?;
-        let mut evidence = evidence.into_iter();
+        let mut evidence = crate::nlu::read(&batch[0].tracker.backend, &frames)?.into_iter();
         for pending in &mut *batch {
             pending.evidence.extend(evidence.by_ref().take(pending.unread.first.len()));
             pending.services.append(&mut pending.unread.first);

@@ -5,8 +5,9 @@ use fastrand::Rng;
 use super::sampler::Topic;
 use crate::corpus::labels::Label;
 use crate::corpus::sgd::Exchange;
+use crate::dialogue::occurrences;
 use crate::model::lexicon::Lexicon;
-use crate::model::one_pass::Passage;
+use crate::model::passage::Passage;
 use crate::{Candidate, Frame, Service, SystemTurn};
 
 /// The most slots on a training card.
@@ -73,6 +74,16 @@ pub(super) fn utterance(utterance: &str, rng: &mut Rng) -> String {
     if rng.f32() < 0.15 { kept.to_ascii_lowercase() } else { kept.to_owned() }
 }
 
+/// Of a long turn, the window with the most values has the best claim to its labels.
+pub(super) fn fullest(windows: Vec<Passage>, exchange: &Exchange<'_>) -> Option<Passage> {
+    let states = exchange.user.frames.iter().flat_map(|frame| &frame.state);
+    let values = states.flat_map(|state| state.slot_values.values().flatten());
+    windows.into_iter().max_by_key(|window| {
+        let is_in = |value: &&String| !occurrences(&window.user.text, value).is_empty();
+        (window.has_reply, values.clone().filter(is_in).count())
+    })
+}
+
 /// Hides a few pieces, so that values are also found by what stands around them.
 pub(super) fn blur(passage: &mut Passage, lexicon: &Lexicon, rng: &mut Rng) {
     for piece in passage.system.pieces.iter_mut().chain(&mut passage.user.pieces) {
@@ -90,7 +101,7 @@ pub(super) fn forgotten(
     exchange: &Exchange<'_>,
     rng: &mut Rng,
 ) -> Vec<(String, String)> {
-    let gold = exchange.user.frames.iter().find(|gold| gold.service == frame.service.name);
+    let gold = exchange.frame(&frame.service.name);
     let Some(gold) = gold.filter(|_| rng.f32() < 0.25) else { return Vec::new() };
     let free_form = frame.service.slots.iter().filter(|slot| slot.members.is_none());
     let labels = free_form.map(|slot| Label::new(frame, slot, gold));

@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Start, TrainOptions, pretrained};
+use super::{Sampling, Start, TrainOptions, pretrained};
 use crate::error::InFile;
+use crate::model::bert::BERT;
 use crate::model::file::ModelFile;
-use crate::{Error, Result, json};
+use crate::model::published::encoder_names;
+use crate::{Error, Result, System, json};
 
 const CHECKPOINT: &str = "checkpoint.sppd";
 
@@ -17,6 +19,9 @@ const CHECKPOINT: &str = "checkpoint.sppd";
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 struct Recipe {
     start: Start,
+    system: Option<System>,
+    #[serde(default)]
+    sampling: Sampling,
     data: u32,
     step_tokens: usize,
     replicas: usize,
@@ -63,6 +68,8 @@ impl Folder {
             *options;
         let recipe = Recipe {
             start: options.start.clone(),
+            system: options.system,
+            sampling: options.sampling,
             data,
             step_tokens,
             replicas,
@@ -78,14 +85,14 @@ impl Folder {
                 return taken("a run that left no checkpoint").in_file(&self.model_path());
             }
             let checkpoint = Checkpoint {
-                file: start(&options.start)?,
+                file: adapted(start(&options.start)?, options),
                 status: Status { recipe, step: 0, best: 0.0 },
             };
             // So that a model in the folder always has a checkpoint beside it.
             self.save_checkpoint(checkpoint.file.clone(), &checkpoint.status)?;
             return Ok(checkpoint);
         }
-        let mut file = read(&path)?;
+        let mut file = ModelFile::read(&path)?;
         let status: Status =
             json::convert(file.config.training.take().unwrap_or_default()).in_file(&path)?;
         if status.recipe != recipe {
@@ -118,8 +125,24 @@ impl Folder {
     }
 }
 
-fn read(path: &Path) -> Result<ModelFile> {
-    ModelFile::from_bytes(&std::fs::read(path).in_file(path)?).in_file(path)
+/// A starting model as the system to be trained. Separate encoders all start as its one.
+fn adapted(mut file: ModelFile, options: &TrainOptions) -> ModelFile {
+    let system = options.system.unwrap_or(file.config.system);
+    if system == System::Sppd && file.config.system != system {
+        let encoder: Vec<_> = file
+            .weights
+            .extract_if(.., |name, _| name.starts_with(BERT) && name != crate::model::bert::WORDS)
+            .collect();
+        for prefix in encoder_names(system) {
+            let copies = encoder
+                .iter()
+                .map(|(name, matrix)| (name.replacen(BERT, &prefix, 1), matrix.clone()));
+            file.weights.extend(copies);
+        }
+    }
+    file.config.system = system;
+    file.config.never_sees_intent = options.intent_dropout == 1.0;
+    file
 }
 
 fn start(start: &Start) -> Result<ModelFile> {
@@ -128,7 +151,7 @@ fn start(start: &Start) -> Result<ModelFile> {
         Start::Bundled => ModelFile::from_bytes(&crate::model::bundled_bytes()),
         #[cfg(not(feature = "bundled"))]
         Start::Bundled => Err(Error::Data("this build lacks the `bundled` feature".into())),
-        Start::Model(path) => read(path),
+        Start::Model(path) => ModelFile::read(path),
         Start::Folder(path) => pretrained::from_folder(path),
         Start::Hub(name) => pretrained::from_hub(name),
     }

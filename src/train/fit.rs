@@ -1,10 +1,12 @@
 //! The loss: for each question, the negative log of the probability of its right answers.
 
 use crate::model::logit::{Logit, Question};
+use crate::model::passage::Spot;
+use crate::model::spans::Ends;
 
 /// The network's outputs, and the loss and its gradient at them.
 pub(super) struct Fit<'a> {
-    outputs: &'a [f32],
+    pub outputs: &'a [f32],
     pub gradient: Vec<f32>,
     pub loss: f32,
 }
@@ -39,6 +41,15 @@ impl<'a> Fit<'a> {
             (answer, share)
         };
         answers.into_iter().zip(&question.0).map(share).collect()
+    }
+
+    /// With no spans, the right answer is none.
+    pub fn ends(&mut self, questions: &Ends, weight: f32, spans: &[[Spot; 2]]) {
+        for (end, question) in questions.iter().enumerate() {
+            self.ask(question, weight, |spot| {
+                spot.map_or(spans.is_empty(), |spot| spans.iter().any(|span| span[end] == spot))
+            });
+        }
     }
 
     pub fn ask<A: Copy>(

@@ -7,13 +7,15 @@ use burn::optim::{AdamW, AdamWConfig, AdamWState, AdaptiveMomentumState, Optimiz
 use burn::tensor::{Device, Tensor};
 use rayon::prelude::*;
 
+use crate::model::System;
 use crate::model::bert::WORDS;
-use crate::model::file::ModelFile;
+use crate::model::file::{Config, ModelFile};
 use crate::model::lexicon::Lexicon;
 use crate::model::matrix::{Elements, Matrix, PRODUCT_RANGE, Quantized, Weights};
 use crate::model::one_pass::{Network, Unary};
 use crate::model::ops::{Packed, Products, floats};
 use crate::model::params::{Params, take_matrix};
+use crate::model::published::Scorer;
 use crate::{Error, Result};
 
 /// The longest that a step's gradient may be.
@@ -97,7 +99,7 @@ fn initial(name: &str, shape: [usize; 2], rng: &mut fastrand::Rng) -> Matrix {
     let (spread, diagonal) = match name {
         "inputs.features.weight" => (0.008, 0.0),
         "inputs.summary.weight" | "inputs.bags.weight" => (0.005, 0.4),
-        "heads.unary.weight" | "heads.pair.weight" => (0.03, 0.0),
+        "heads.unary.weight" | "heads.pair.weight" | "heads.tokens.weight" => (0.03, 0.0),
         _ => (0.0, 0.0),
     };
     let [rows, columns] = shape;
@@ -126,10 +128,10 @@ fn initial(name: &str, shape: [usize; 2], rng: &mut fastrand::Rng) -> Matrix {
 }
 
 /// Hands out the parameters with gradients, and remembers them.
-struct Replica<'a> {
+pub(super) struct Replica<'a> {
     learner: &'a Learner,
     products: &'a AllProducts,
-    leaves: Tensors,
+    pub leaves: Tensors,
 }
 
 impl Params for Replica<'_> {
@@ -159,7 +161,10 @@ impl Learner {
         let rng = fastrand::Rng::with_seed(seed);
         let mut loader =
             Loader { weights, parameters: BTreeMap::new(), step, rng, device: &device };
-        Network::new(encoder, &mut loader)?;
+        match base.config.system {
+            System::OnePass => drop(Network::new(encoder, &mut loader)?),
+            _ => drop(Scorer::new(&base.config, &mut loader)?),
+        }
         let parameters = loader.parameters;
         let optimizer =
             AdamWConfig::new().with_beta_2(0.98).with_epsilon(1e-7).with_weight_decay(0.0).build();
@@ -194,10 +199,13 @@ impl Learner {
         wanted.map(both).collect()
     }
 
-    /// A network with gradients, and its parameters.
-    pub fn network(&self, products: &AllProducts) -> Result<(Network, Tensors)> {
-        let mut replica = Replica { learner: self, products, leaves: Tensors::new() };
-        Ok((Network::new(&self.base.config.encoder, &mut replica)?, replica.leaves))
+    pub fn config(&self) -> &Config {
+        &self.base.config
+    }
+
+    /// The parameters for a network with gradients.
+    pub fn replica<'a>(&'a self, products: &'a AllProducts) -> Replica<'a> {
+        Replica { learner: self, products, leaves: Tensors::new() }
     }
 
     /// Takes a step along the replicas' gradients, which are sums over `frames` frames.

@@ -13,9 +13,10 @@ mod augment;
 mod checkpoint;
 mod fit;
 mod learner;
-mod loss;
+mod one_pass;
 mod options;
 mod pretrained;
+mod published;
 mod sampler;
 mod shard;
 
@@ -26,13 +27,15 @@ use rayon::prelude::*;
 
 use checkpoint::{Checkpoint, Folder};
 use learner::Learner;
-pub use options::{Data, Start, TrainOptions};
+pub use options::{Data, Sampling, Start, TrainOptions};
+use published::Relations;
 use sampler::Sampler;
+use shard::Assignment;
 
 use crate::corpus::{Corpus, Matching, Metrics, PredictOptions};
 use crate::model::file::ModelFile;
 use crate::model::thread_pool;
-use crate::{Model, Result, Tracker};
+use crate::{Model, Result, System, Tracker};
 
 /// News from a run.
 #[derive(Clone, Debug)]
@@ -77,7 +80,7 @@ pub enum Progress {
 pub fn train(options: &TrainOptions, mut report: impl FnMut(Progress)) -> Result<PathBuf> {
     options.check()?;
     let device = options.device.open()?;
-    let sampler = Sampler::new(&options.data)?;
+    let sampler = Sampler::new(&options.data, options.sampling)?;
     let open = |folder| {
         let corpus = Corpus::open(folder)?;
         let stride = corpus.dialogue_count().div_ceil(options.dev_dialogues.max(1));
@@ -87,6 +90,12 @@ pub fn train(options: &TrainOptions, mut report: impl FnMut(Progress)) -> Result
     let folder = Folder::open(&options.out)?;
     let Checkpoint { file, mut status } = folder.resume(options, sampler.fingerprint())?;
     let mut learner = Learner::new(file, status.step, options.seed, device)?;
+
+    let system = learner.config().system;
+    let relations = match system {
+        System::Sppd | System::SppdShared => Relations::new(sampler.corpora())?,
+        _ => Relations::default(),
+    };
 
     // Replicas that each keep to their own threads beat one pool that splits every operation.
     let threads = thread_pool(options.threads)?;
@@ -99,7 +108,17 @@ pub fn train(options: &TrainOptions, mut report: impl FnMut(Progress)) -> Result
         let run = |(replica, pool): (usize, &rayon::ThreadPool)| {
             let seed =
                 options.seed.rotate_left(40) ^ (status.step * options.replicas + replica) as u64;
-            pool.install(|| shard::learn(&learner, &products, &sampler, options, seed))
+            let assignment = Assignment {
+                learner: &learner,
+                products: &products,
+                sampler: &sampler,
+                options,
+                seed,
+            };
+            pool.install(|| match system {
+                System::OnePass => one_pass::learn(assignment),
+                _ => published::learn(assignment, &relations),
+            })
         };
         let shards = threads
             .install(|| pools.par_iter().enumerate().map(run).collect::<Result<Vec<_>>>())?;
@@ -138,7 +157,8 @@ fn score(
         Model::options().device(options.device).threads(options.threads).load(file.clone())?;
     let mut score = 0.0;
     for (corpus, folder) in dev.iter().zip(&options.dev) {
-        let tracker = Tracker::new(model.clone(), corpus.schema().clone());
+        let tracker = Tracker::new(model.clone(), corpus.schema().clone())
+            .with_policy(model.system().policy());
         let predictions = corpus.predict(&tracker, PredictOptions::default(), |_| {})?;
         let metrics = corpus.score(&predictions, None, Matching::Fuzzy)?.all;
         score += metrics.joint_goal / dev.len() as f64;

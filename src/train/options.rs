@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Device, Error, Result};
+use crate::{Device, Error, Result, System};
 
 /// The weights that training starts from.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -16,7 +16,7 @@ pub enum Start {
     Bundled,
     /// A model file.
     Model(PathBuf),
-    /// A folder with a BERT encoder's `config.json`, `tokenizer.json` and `model.safetensors`.
+    /// A folder with a BERT or RoBERTa encoder's `config.json`, `tokenizer.json` and `model.safetensors`.
     Folder(PathBuf),
     /// Such an encoder on the Hugging Face hub, as `owner/name`. It is downloaded.
     Hub(String),
@@ -56,16 +56,31 @@ impl FromStr for Data {
     }
 }
 
+/// How frames, and a published system's pairs, are drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Sampling {
+    /// Those that change something more often, and small services more than their share.
+    #[default]
+    Instructive,
+    /// Every frame as often as any other, with all of its pairs.
+    Even,
+}
+
 /// The settings of a run.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct TrainOptions {
     /// The weights to start from.
     pub start: Start,
+    /// The system to train. With `None` it is the starting model's, or from an encoder the default.
+    pub system: Option<System>,
     /// The folder for `model.sppd`, `last.sppd` and the checkpoint.
     pub out: PathBuf,
     /// What to learn from.
     pub data: Vec<Data>,
+    /// How it is drawn.
+    pub sampling: Sampling,
     /// What to score on. `model.sppd` is the best by their mean, or without any the last.
     pub dev: Vec<PathBuf>,
     /// The most dialogues of each dev folder to score, evenly spaced.
@@ -81,6 +96,7 @@ pub struct TrainOptions {
     /// The share of the steps, at the end, over which the rate falls to zero.
     pub decay: f64,
     /// How often the previous intent is withheld, so that the model does not just repeat it.
+    /// With 1 it is withheld in tracking too.
     pub intent_dropout: f32,
     /// Decides everything that is random.
     pub seed: u64,
@@ -100,6 +116,8 @@ impl TrainOptions {
         let is_tuning = matches!(start, Start::Bundled | Start::Model(_));
         Self {
             start,
+            system: None,
+            sampling: Sampling::Instructive,
             out: out.into(),
             data: Vec::new(),
             dev: Vec::new(),
@@ -115,6 +133,29 @@ impl TrainOptions {
             checkpoint_every: Duration::from_secs(180),
             device: Device::Cpu,
             threads: 0,
+        }
+    }
+
+    /// Chooses the system, and for SPPD its published rate of intent dropout.
+    #[must_use]
+    pub fn for_system(self, system: System) -> Self {
+        let is_sppd = matches!(system, System::Sppd | System::SppdShared);
+        let intent_dropout = if is_sppd { 0.9 } else { self.intent_dropout };
+        Self { system: Some(system), intent_dropout, ..self }
+    }
+
+    /// The recipe of SPPD's paper: separate encoders, every pair, and a rate of 2e-5 that falls
+    /// throughout. The steps come to about three epochs of SGD. The paper starts from
+    /// `google-bert/bert-base-uncased`.
+    pub fn paper(start: Start, out: impl Into<PathBuf>) -> Self {
+        Self {
+            sampling: Sampling::Even,
+            steps: 75_000,
+            step_tokens: 8_000,
+            learning_rate: 2e-5,
+            decay: 1.0,
+            score_every: 5_000,
+            ..Self::new(start, out).for_system(System::Sppd)
         }
     }
 

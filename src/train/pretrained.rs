@@ -1,4 +1,4 @@
-//! Reads a BERT encoder as Hugging Face stores it.
+//! Reads a BERT or RoBERTa encoder as Hugging Face stores it.
 
 use std::path::{Path, PathBuf};
 
@@ -7,9 +7,9 @@ use serde::Deserialize;
 
 use crate::error::InFile;
 use crate::model::bert::{BertConfig, WORDS};
-use crate::model::file::{Config, ModelFile, System, read_matrix};
+use crate::model::file::{Config, ModelFile, read_matrix};
 use crate::model::matrix::{Matrix, Weights};
-use crate::{Error, Result, json};
+use crate::{Error, Result, System, json};
 
 const LAYER_PARTS: [(&str, &[&str]); 6] = [
     ("qkv", &["attention.self.query", "attention.self.key", "attention.self.value"]),
@@ -20,9 +20,21 @@ const LAYER_PARTS: [(&str, &[&str]); 6] = [
     ("output_norm", &["output.LayerNorm"]),
 ];
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Family {
+    #[default]
+    Bert,
+    /// BERT with one token type, and positions that start at [`ROBERTA_FIRST_POSITION`].
+    Roberta,
+}
+
+const ROBERTA_FIRST_POSITION: usize = 2;
+
 #[derive(Deserialize)]
 struct Architecture {
-    model_type: Option<String>,
+    #[serde(default)]
+    model_type: Family,
     hidden_act: Option<String>,
     position_embedding_type: Option<String>,
 }
@@ -41,21 +53,24 @@ pub(super) fn from_hub(name: &str) -> Result<ModelFile> {
 }
 
 fn load(find: impl Fn(&str) -> Result<PathBuf>) -> Result<ModelFile> {
-    let encoder = json::read(&find("config.json")?, config)?;
+    let (family, encoder) = json::read(&find("config.json")?, config)?;
     let (tokenizer, tensors) = (find("tokenizer.json")?, find("model.safetensors")?);
     Ok(ModelFile {
         tokenizer: std::fs::read(&tokenizer).in_file(&tokenizer)?,
-        weights: weights(&encoder, &std::fs::read(&tensors).in_file(&tensors)?)
+        weights: weights(family, &encoder, &std::fs::read(&tensors).in_file(&tensors)?)
             .in_file(&tensors)?,
-        config: Config { system: System::OnePass, encoder, training: None },
+        config: Config {
+            system: System::OnePass,
+            encoder,
+            never_sees_intent: false,
+            training: None,
+        },
     })
 }
 
-fn config(text: &str) -> Result<BertConfig> {
+fn config(text: &str) -> Result<(Family, BertConfig)> {
     let Architecture { model_type, hidden_act, position_embedding_type } = json::parse(text)?;
-    for (found, needed) in
-        [(model_type, "bert"), (hidden_act, "gelu"), (position_embedding_type, "absolute")]
-    {
+    for (found, needed) in [(hidden_act, "gelu"), (position_embedding_type, "absolute")] {
         if let Some(found) = found.filter(|found| found != needed) {
             return Err(Error::model_part(
                 "config",
@@ -63,17 +78,28 @@ fn config(text: &str) -> Result<BertConfig> {
             ));
         }
     }
-    let config: BertConfig = json::parse(text)?;
-    config.check().map(|()| config)
+    let mut config: BertConfig = json::parse(text)?;
+    if model_type == Family::Roberta {
+        config.max_position_embeddings =
+            config.max_position_embeddings.saturating_sub(ROBERTA_FIRST_POSITION);
+        config.type_vocab_size *= 2;
+    }
+    config.check().map(|()| (model_type, config))
 }
 
-fn weights(config: &BertConfig, bytes: &[u8]) -> Result<Weights> {
+fn weights(family: Family, config: &BertConfig, bytes: &[u8]) -> Result<Weights> {
     let tensors =
         SafeTensors::deserialize(bytes).map_err(|cause| Error::model_part("tensors", cause))?;
     let get = |name: &str| {
         // Checkpoints with a head have a prefix, and the first ones name the norms' parts in Greek.
         let greek = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
-        let spellings = [name.to_owned(), format!("bert.{name}"), format!("bert.{greek}"), greek];
+        let spellings = [
+            name.to_owned(),
+            format!("bert.{name}"),
+            format!("roberta.{name}"),
+            format!("bert.{greek}"),
+            greek,
+        ];
         let view = spellings.iter().find_map(|name| tensors.tensor(name).ok());
         read_matrix(name, &view.ok_or_else(|| Error::model_part(name, "it is missing"))?)
     };
@@ -85,7 +111,20 @@ fn weights(config: &BertConfig, bytes: &[u8]) -> Result<Weights> {
         ("bert.norm.weight", "LayerNorm.weight"),
         ("bert.norm.bias", "LayerNorm.bias"),
     ] {
-        weights.insert(ours.to_owned(), get(&format!("embeddings.{theirs}"))?);
+        let matrix = get(&format!("embeddings.{theirs}"))?;
+        let columns = matrix.shape[1];
+        let floats = match (family, ours) {
+            (Family::Roberta, "bert.positions") => {
+                Some(matrix.floats().into_iter().skip(ROBERTA_FIRST_POSITION * columns).collect())
+            }
+            (Family::Roberta, "bert.segments") => Some(matrix.floats().repeat(2)),
+            _ => None,
+        };
+        let reshaped = |floats: Vec<f32>| {
+            let shape = [floats.len() / columns, columns];
+            Matrix::new(floats, shape)
+        };
+        weights.insert(ours.to_owned(), floats.map_or(matrix, reshaped));
     }
     for layer in 0..config.num_hidden_layers {
         for (ours, theirs) in LAYER_PARTS {
@@ -109,7 +148,7 @@ mod tests {
 
     use super::*;
     use crate::Device;
-    use crate::model::bert::{Bert, Place};
+    use crate::model::bert::{BERT, Bert, Place};
     use crate::model::lexicon::Lexicon;
     use crate::model::ops::{Plan, View, floats, matrix};
     use crate::model::params::Stored;
@@ -133,13 +172,18 @@ mod tests {
         let mut plan = Plan::default();
         plan.add(&views);
         let device = device.open().unwrap();
-        let bert =
-            Bert::new(&file.config.encoder, &mut Stored { weights: file.weights, device: &device });
+        let bert = Bert::new(
+            BERT,
+            &file.config.encoder,
+            &mut Stored { weights: file.weights, device: &device },
+        );
         let hidden = bert
             .unwrap()
             .forward(matrix(words, lexicon.width(), &device), &places, plan, &[])
             .hidden;
-        let found: Vec<f32> = floats(hidden).unwrap().into_iter().step_by(4).collect();
+        // References hold about 96 elements of a token.
+        let stride = (lexicon.width() / 96).max(4);
+        let found: Vec<f32> = floats(hidden).unwrap().into_iter().step_by(stride).collect();
         let expected: Vec<f32> = expected.into_values().flatten().collect();
         assert_eq!(found.len(), expected.len());
         let gap = found.iter().zip(expected).map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
@@ -155,11 +199,10 @@ mod tests {
             (Device::Wgpu, cfg!(feature = "wgpu")),
         ];
         for (device, _) in devices.into_iter().filter(|&(_, is_built)| is_built) {
-            assert_parity(
-                from_folder(&Path::new(FIXTURES).join("tiny-bert")).unwrap(),
-                "tiny-bert-states.json",
-                device,
-            );
+            for name in ["tiny-bert", "tiny-roberta"] {
+                let file = from_folder(&Path::new(FIXTURES).join(name)).unwrap();
+                assert_parity(file, &format!("{name}-states.json"), device);
+            }
         }
     }
 
@@ -171,6 +214,19 @@ mod tests {
             "minilm-states.json",
             Device::Cpu,
         );
+    }
+
+    #[test]
+    #[ignore = "downloads 2.3 GB"]
+    fn the_large_encoders_from_the_hub_match_their_references() {
+        for name in [
+            "google-bert/bert-base-uncased",
+            "google-bert/bert-large-uncased",
+            "FacebookAI/roberta-base",
+        ] {
+            let reference = format!("{}-states.json", name.split_once('/').unwrap().1);
+            assert_parity(from_hub(name).unwrap(), &reference, Device::Cpu);
+        }
     }
 
     #[test]

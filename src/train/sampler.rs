@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::Data;
-use crate::corpus::labels::{Label, follow};
+use super::{Data, Sampling};
+use crate::corpus::labels::{Label, TurnId, each_frame, follow};
 use crate::corpus::sgd::Exchange;
 use crate::corpus::{Corpus, json_files};
 use crate::error::InFile;
@@ -46,14 +46,6 @@ impl<T> Urn<T> {
     }
 }
 
-/// A user's turn in a corpus.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct TurnId {
-    file: usize,
-    dialogue: usize,
-    exchange: usize,
-}
-
 /// The turns to read for one service. Some are about another service, or none.
 pub(super) struct Topic {
     pub service: Arc<Service>,
@@ -72,12 +64,16 @@ pub(super) struct Sampler {
 }
 
 impl Sampler {
-    pub fn new(data: &[Data]) -> Result<Self> {
+    pub fn new(data: &[Data], sampling: Sampling) -> Result<Self> {
         let mut sources = Urn::default();
         for data in data {
-            sources.push(Source::open(data)?, data.weight);
+            sources.push(Source::open(data, sampling)?, data.weight);
         }
         Ok(Self { sources })
+    }
+
+    pub fn corpora(&self) -> impl Iterator<Item = &Corpus> {
+        self.sources.items.iter().map(|source| &source.corpus)
     }
 
     /// A checksum of what is drawn and how often.
@@ -98,46 +94,17 @@ impl Sampler {
 }
 
 impl Source {
-    fn open(data: &Data) -> Result<Self> {
+    fn open(data: &Data, sampling: Sampling) -> Result<Self> {
         let corpus = Corpus::open(&data.folder)?;
         let schema = corpus.schema();
-        let mut turns: BTreeMap<&str, Urn<TurnId>> = BTreeMap::new();
-        for (file, dialogues) in corpus.files.iter().enumerate() {
-            for (dialogue, labelled) in dialogues.dialogues.iter().enumerate() {
-                let mut state = DialogueState::default();
-                for (position, exchange) in
-                    labelled.exchanges(false).in_file(&dialogues.path)?.iter().enumerate()
-                {
-                    let framed = exchange.user.frames.iter().map(|frame| &frame.service);
-                    let mut visit =
-                        || {
-                            let mut heard = state.clone();
-                            heard.hear(&exchange.system);
-                            for name in labelled.services.iter().chain(
-                                framed.clone().filter(|name| !labelled.services.contains(name)),
-                            ) {
-                                let service = schema.service(name)?;
-                                let frame = Frame::new(
-                                    schema,
-                                    service,
-                                    &exchange.user.utterance,
-                                    &exchange.system,
-                                    &heard,
-                                );
-                                let id = TurnId { file, dialogue, exchange: position };
-                                turns
-                                    .entry(&service.name)
-                                    .or_default()
-                                    .push(id, interest(&frame, exchange));
-                            }
-                            follow(&mut state, schema, exchange)
-                        };
-                    visit()
-                        .map_err(|cause| labelled.fault(exchange.position, cause))
-                        .in_file(&dialogues.path)?;
-                }
-            }
-        }
+        let mut turns: BTreeMap<String, Urn<TurnId>> = BTreeMap::new();
+        each_frame(&corpus, |id, frame, exchange| {
+            let weight = match sampling {
+                Sampling::Instructive => interest(frame, exchange),
+                Sampling::Even => 1.0,
+            };
+            turns.entry(frame.service.name.clone()).or_default().push(id, weight);
+        })?;
         let paraphrases = paraphrases(data, schema)?;
         let mut topics = Urn::default();
         for (position, service) in schema.services().iter().enumerate() {
@@ -145,7 +112,10 @@ impl Source {
             let paraphrases =
                 paraphrases.iter().map(|schema| schema.services()[position].clone()).collect();
             // Large services would otherwise crowd out the variety that small ones bring.
-            let weight = turns.total().sqrt();
+            let weight = match sampling {
+                Sampling::Instructive => turns.total().sqrt(),
+                Sampling::Even => turns.total(),
+            };
             topics.push(Topic { service: service.clone(), paraphrases, turns }, weight);
         }
         if topics.items.is_empty() {
@@ -185,8 +155,7 @@ fn paraphrases(data: &Data, schema: &Schema) -> Result<Vec<Schema>> {
 /// that a model gets wrong.
 fn interest(frame: &Frame<'_>, exchange: &Exchange<'_>) -> f64 {
     let state = frame.state();
-    let Some(gold) = exchange.user.frames.iter().find(|gold| gold.service == frame.service.name)
-    else {
+    let Some(gold) = exchange.frame(&frame.service.name) else {
         let is_first_aside = exchange.user.frames.is_empty() && frame.dialogue.focus().is_empty();
         return if is_first_aside || frame.dialogue.focus().contains(&frame.service.name) {
             0.4

@@ -1,29 +1,14 @@
-//! One replica's part of a step: draw frames, run the network, and find the gradient.
+//! One replica's part of a step, whatever the system.
 
-use std::sync::Arc;
-
-use burn::tensor::{Tensor, activation};
+use burn::tensor::Tensor;
 use fastrand::Rng;
 
+use super::TrainOptions;
 use super::fit::Fit;
-use super::learner::{AllProducts, Learner, Tensors};
-use super::loss::Truth;
-use super::sampler::{Sampler, TurnId};
-use super::{TrainOptions, augment};
-use crate::corpus::sgd::Exchange;
-use crate::model::lexicon::Lexicon;
-use crate::model::one_pass::questions::Questions;
-use crate::model::one_pass::{Batch, Card, Passage, TextId, Texts, Wording};
-use crate::model::ops::{floats, matrix, take};
-use crate::{DialogueState, Frame, Result, Schema, Service, SystemTurn};
-
-/// How many frames share the cost of encoding one service.
-const GROUP: usize = 10;
-/// With fewer tokens left than this, the last group grows and no new one starts.
-const SMALLEST_GROUP_TOKENS: usize = 400;
-/// The router's loss: its weight, and the factor on its cosines.
-const ROUTER_WEIGHT: f32 = 0.3;
-const ROUTER_SHARPNESS: f32 = 15.0;
+use super::learner::{AllProducts, Learner, Replica, Tensors};
+use super::sampler::Sampler;
+use crate::Result;
+use crate::model::ops::{floats, matrix};
 
 pub(super) struct Shard {
     pub gradients: Tensors,
@@ -33,203 +18,50 @@ pub(super) struct Shard {
     pub tokens: usize,
 }
 
-/// A turn as the model is shown it, and its labels.
-struct Example<'a> {
-    schema: &'a Schema,
-    service: &'a Arc<Service>,
-    exchange: Exchange<'a>,
-    utterance: String,
-    system: SystemTurn,
-    state: DialogueState,
-    passage: Passage,
-    lacks_sources: bool,
+/// What a replica works from.
+#[derive(Clone, Copy)]
+pub(super) struct Assignment<'a> {
+    pub learner: &'a Learner,
+    pub products: &'a AllProducts,
+    pub sampler: &'a Sampler,
+    pub options: &'a TrainOptions,
+    pub seed: u64,
 }
 
-impl Example<'_> {
-    fn frame(&self) -> Frame<'_> {
-        Frame::new(self.schema, self.service, &self.utterance, &self.system, &self.state)
+impl Assignment<'_> {
+    /// About how many tokens to encode.
+    pub fn budget(&self) -> usize {
+        self.options.step_tokens.div_ceil(self.options.replicas)
     }
 
-    /// The intent that this turn opens its service with.
-    fn opening_intent(&self) -> Option<usize> {
-        let gold =
-            self.exchange.user.frames.iter().find(|gold| gold.service == self.service.name)?;
-        let intent = gold
-            .state
-            .as_ref()?
-            .intent()
-            .filter(|_| self.state.service(&self.service.name).last_turn.is_none())?;
-        self.service.intents.iter().position(|known| known.name == intent)
+    pub fn rng(&self) -> Rng {
+        // Distinct seeds in a row give streams that only look unrelated after a fork.
+        Rng::with_seed(self.seed).fork()
     }
 }
 
-/// An utterance that should be closer to its intent than to any other.
-struct Opening {
-    utterance: TextId,
-    intent: TextId,
+/// A loss, and something to differentiate that has its gradient.
+pub(super) struct Objective {
+    pub loss: f32,
+    pub tensor: Tensor<1>,
 }
 
-#[derive(Default)]
-struct Draft<'a> {
-    texts: Texts,
-    batch: Batch,
-    examples: Vec<Example<'a>>,
-    openings: Vec<Opening>,
-    intents: Vec<TextId>,
-}
-
-impl<'a> Draft<'a> {
-    fn tokens(&self) -> usize {
-        self.texts.pieces.len() + self.batch.rows()
+impl Objective {
+    /// `answer` works out the loss on the host, from the outputs' values.
+    pub fn new(outputs: Tensor<1>, answer: impl FnOnce(&mut Fit<'_>)) -> Result<Self> {
+        let values = floats(outputs.clone().detach())?;
+        let mut fit = Fit::new(&values);
+        answer(&mut fit);
+        // The loss's gradient at the outputs is known, so this sum hands it to the network.
+        let gradient = matrix(fit.gradient, 1, &outputs.device()).flatten::<1>(0, 1);
+        Ok(Self { loss: fit.loss, tensor: (outputs * gradient).sum() })
     }
 
-    /// Adds frames of one service.
-    fn add_group(
-        &mut self,
-        lexicon: &Lexicon,
-        sampler: &'a Sampler,
-        options: &TrainOptions,
-        rng: &mut Rng,
-    ) -> Result<()> {
-        let budget = options.step_tokens.div_ceil(options.replicas);
-        let source = sampler.sources.draw(rng);
-        let topic = source.topics.draw(rng);
-        let (service, slots) = (augment::wording(topic, rng), augment::slots(&topic.service, rng));
-        let wording = Wording { service: &service, slots: &slots, encode_members: rng.f32() < 0.8 };
-        let card = Card::new(lexicon, &mut self.texts, &wording)?;
-        self.intents.extend(card.intents.iter().map(|intent| intent.text));
-
-        let mut drawn: Vec<TurnId> = Vec::new();
-        for _ in 0..topic.turns.len().min(2 * GROUP) {
-            let id = *topic.turns.draw(rng);
-            if drawn.contains(&id) {
-                continue;
-            }
-            drawn.push(id);
-            let (exchange, mut state) = source.replay(id)?;
-            let (system, utterance) = (
-                augment::system(&exchange.system, rng),
-                augment::utterance(&exchange.user.utterance, rng),
-            );
-            state.hear(&system);
-            let mut windows = Passage::all(lexicon, &system, &utterance)?;
-            // Of a long turn, the window with the most values has the best claim to its labels.
-            let spans = exchange
-                .user
-                .frames
-                .iter()
-                .flat_map(|frame| &frame.state)
-                .flat_map(|state| state.slot_values.values());
-            windows.sort_by_key(|window| {
-                (
-                    window.has_reply,
-                    spans
-                        .clone()
-                        .flatten()
-                        .filter(|value| window.user.text.contains(*value))
-                        .count(),
-                )
-            });
-            let Some(mut passage) = windows.pop() else { continue };
-            augment::blur(&mut passage, lexicon, rng);
-            let mut example = Example {
-                schema: source.corpus.schema(),
-                service: &topic.service,
-                exchange,
-                utterance,
-                system,
-                state,
-                passage,
-                lacks_sources: false,
-            };
-            for (service, slot) in augment::forgotten(&example.frame(), &example.exchange, rng) {
-                example.state.service_mut(&service).slots.remove(&slot);
-                example.lacks_sources = true;
-            }
-            let withhold_intent = rng.f32() < options.intent_dropout;
-            self.batch.add(
-                lexicon,
-                (&self.texts, &card),
-                &example.frame(),
-                &example.passage,
-                withhold_intent,
-            )?;
-            if let Some(intent) = example.opening_intent().filter(|_| rng.bool()) {
-                let utterance = self.texts.add_utterance(lexicon, &example.utterance)?;
-                self.openings.push(Opening { utterance, intent: card.intents[intent].text });
-            }
-            self.examples.push(example);
-            let left = budget.saturating_sub(self.tokens());
-            if left == 0 || drawn.len() >= GROUP && left >= SMALLEST_GROUP_TOKENS {
-                break;
-            }
-        }
-        Ok(())
+    pub fn into_shard(self, replica: Replica<'_>, frames: usize, tokens: usize) -> Shard {
+        let mut all = self.tensor.backward();
+        let gradient =
+            |(name, leaf): (String, Tensor<2>)| Some((name, leaf.grad_remove(&mut all)?));
+        let gradients = replica.leaves.into_iter().filter_map(gradient).collect();
+        Shard { gradients, loss: self.loss, frames, tokens }
     }
-
-    /// Keeps the texts' means fit for ranking services, as the pretrained encoder's are.
-    fn router_loss(&mut self, summaries: &Tensor<2>) -> Option<Tensor<1>> {
-        self.intents.sort_by_key(|text| text.0);
-        self.intents.dedup();
-        if self.openings.is_empty() || self.intents.len() < 2 {
-            return None;
-        }
-        let directions = summaries.clone() / summaries.clone().square().sum_dim(1).sqrt();
-        let utterances =
-            take(directions.clone(), self.openings.iter().map(|opening| opening.utterance.0));
-        let cosines =
-            utterances.matmul(take(directions, self.intents.iter().map(|text| text.0)).transpose());
-        let right = self
-            .openings
-            .iter()
-            .flat_map(|o| self.intents.iter().map(|&text| f32::from(text == o.intent)));
-        let right = matrix(right.collect(), self.intents.len(), &summaries.device());
-        Some(
-            (activation::log_softmax(cosines * ROUTER_SHARPNESS, 1) * right).sum() * -ROUTER_WEIGHT,
-        )
-    }
-}
-
-pub(super) fn learn(
-    learner: &Learner,
-    products: &AllProducts,
-    sampler: &Sampler,
-    options: &TrainOptions,
-    seed: u64,
-) -> Result<Shard> {
-    let (mut draft, mut rng) = (Draft::default(), Rng::with_seed(seed));
-    // Distinct seeds in a row give streams that only look unrelated after a fork.
-    let mut rng = rng.fork();
-    let budget = options.step_tokens.div_ceil(options.replicas);
-    while draft.examples.is_empty() || draft.tokens() + SMALLEST_GROUP_TOKENS / 3 < budget {
-        draft.add_group(&learner.lexicon, sampler, options, &mut rng)?;
-    }
-    let tokens = draft.tokens();
-
-    let (network, leaves) = learner.network(products)?;
-    let memory = network.encode(&learner.lexicon, &draft.texts);
-    let (outputs, scores, layouts) = network.score(&memory, std::mem::take(&mut draft.batch));
-    let values = floats(outputs.clone().detach())?;
-    let mut fit = Fit::new(&values);
-    for (position, (example, layout)) in draft.examples.iter().zip(&layouts).enumerate() {
-        let frame = example.frame();
-        fit.frame(&Truth {
-            questions: Questions::new(&frame, (position, layout), scores, &values),
-            passage: &example.passage,
-            exchange: &example.exchange,
-            lacks_sources: example.lacks_sources,
-        });
-    }
-    // The loss's gradient at the outputs is known, so this sum hands it to the network.
-    let gradient = matrix(fit.gradient, 1, &outputs.device()).flatten::<1>(0, 1);
-    let mut objective = (outputs * gradient).sum();
-    if let Some(loss) = draft.router_loss(&memory.summaries) {
-        objective = objective + loss;
-    }
-    let mut all = objective.backward();
-    let gradients = leaves
-        .into_iter()
-        .filter_map(|(name, leaf)| Some((name, leaf.grad_remove(&mut all)?)))
-        .collect();
-    Ok(Shard { gradients, loss: fit.loss, frames: draft.examples.len(), tokens })
 }

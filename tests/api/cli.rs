@@ -78,6 +78,17 @@ fn eval_scores_a_model_file() {
 }
 
 #[test]
+fn ablate_prints_the_five_rows_for_an_ensemble() {
+    let model = "tests/fixtures/model-1.sppd";
+    let output =
+        run(&["ablate", "tests/fixtures/evening", "--model", model, "--model", model], b"");
+    let table = String::from_utf8(output.stdout).unwrap();
+    let joint_goal = |row: &str| row.split_whitespace().nth_back(2).unwrap().parse().unwrap();
+    let figures: Vec<f64> = table.lines().skip(1).map(joint_goal).collect();
+    assert!(figures.len() == 5 && figures.is_sorted() && figures[0] < figures[4], "{table}");
+}
+
+#[test]
 fn track_answers_each_line_of_a_pipe_and_goes_on_after_a_bad_one() {
     let input = "\u{feff}I need a taxi\r\n\n{\"usr\": 1}\n{\"user\": \"three\", \"acts\": [{\"service\": \"taxi\", \"act\": \"REQUEST\", \"slot\": \"riders\"}]}";
     let output = run(&["track", "--schema", "examples/data/evening.json"], input.as_bytes());

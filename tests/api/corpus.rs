@@ -105,3 +105,20 @@ fn faults_name_the_file_the_dialogue_and_the_cause() {
     let result = predict(&open("dialogues_1.json", unknown).unwrap(), PredictOptions::default());
     assert_fails(result.map(drop), &["dialogues_1.json", "`d7`, turn 0", "service `bus`"]);
 }
+
+#[test]
+fn an_aside_concerns_no_service_and_takes_no_labels() {
+    let transcripts = json!([{ "turns": [
+        { "user": "good morning", "aside": true },
+        { "user": "city=Oslo", "service": "weather", "set": { "city": "Oslo" } },
+    ]}]);
+    let corpus = Corpus::open(with_file("transcripts.json", &transcripts).path()).unwrap();
+    let predictions = predict(&corpus, PredictOptions::default()).unwrap();
+    assert_eq!(corpus.score(&predictions, None, Matching::Exact).unwrap().all.frames, 1);
+
+    let labelled = json!([{ "turns": [{ "user": "hello", "aside": true, "asks": ["city"] }] }]);
+    assert_fails(
+        Corpus::open(with_file("transcripts.json", &labelled).path()).map(drop),
+        &["aside"],
+    );
+}

@@ -9,10 +9,13 @@ mod corpus;
 #[cfg(feature = "bundled")]
 mod devices;
 mod edits;
+mod ensemble;
 mod import;
 #[cfg(feature = "bundled")]
 mod model_file;
 mod properties;
+#[cfg(feature = "train")]
+mod published;
 mod schema;
 mod snapshots;
 mod support;

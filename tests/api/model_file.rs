@@ -23,11 +23,11 @@ fn damage_is_named() {
     let sound = format_1();
     let changed = |at: usize| {
         let mut bytes = sound.clone();
-        bytes[at] ^= 2;
+        bytes[at] ^= 64;
         Model::from_bytes(&bytes)
     };
     assert!(matches!(changed(0), Err(Error::Model(ModelFault::NotAModel))));
-    assert!(matches!(changed(8), Err(Error::Model(ModelFault::Version(3)))));
+    assert!(matches!(changed(8), Err(Error::Model(ModelFault::Version(65)))));
     assert!(matches!(changed(sound.len() - 1), Err(Error::Model(ModelFault::Checksum))));
     assert_fails(Model::from_bytes(&sound[..sound.len() / 2]), &["cut short"]);
     assert_fails(

@@ -8,12 +8,12 @@ use serde::Serialize;
 use sppd_dst::corpus::{Calibration, Matching, Mistake, Report};
 use sppd_dst::{Result, Schema};
 
-use crate::predict::Tracking;
+use crate::predict::{Policy, Prediction};
 
 #[derive(Args)]
 pub struct Eval {
     #[command(flatten)]
-    tracking: Tracking,
+    prediction: Prediction,
     /// The training schema, whose services count as seen
     #[arg(long, value_name = "SCHEMA")]
     seen: Option<PathBuf>,
@@ -43,11 +43,11 @@ struct Results {
 impl Eval {
     pub fn run(self) -> Result<()> {
         let seen = self.seen.as_ref().map(Schema::from_path).transpose()?;
-        let corpus = self.tracking.corpus()?;
+        let corpus = self.prediction.tracking.corpus()?;
         let predictions = if self.gold_evidence {
-            corpus.predict_from_gold(self.tracking.policy())?
+            corpus.predict_from_gold(self.prediction.policy.unwrap_or(Policy::Default).build())?
         } else {
-            self.tracking.predict(&corpus)?
+            self.prediction.predict(&corpus)?
         };
         self.out.iter().try_for_each(|folder| predictions.write(folder))?;
         let results = Results {

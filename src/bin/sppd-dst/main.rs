@@ -1,5 +1,6 @@
 //! The `sppd-dst` command.
 
+mod ablate;
 mod eval;
 mod predict;
 mod track;
@@ -10,7 +11,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Parser};
 use indicatif::{ProgressBar, ProgressStyle};
-use sppd_dst::{Device, Error, Model, Result};
+use sppd_dst::{Device, Ensemble, Error, Model, Result, Schema, Tracker};
 
 /// Training frees and takes large blocks all the time, which this allocator keeps at hand.
 #[global_allocator]
@@ -24,6 +25,8 @@ enum Command {
     Predict(predict::Predict),
     /// Track a folder of labelled dialogues and print the DSTC8 metrics
     Eval(eval::Eval),
+    /// Score a model with SPPD's rules added one by one, as in the paper's table
+    Ablate(ablate::Ablate),
     /// Track a dialogue: live on a terminal, or as JSON Lines on a pipe
     Track(track::Track),
     /// Train a model, or fine-tune one
@@ -42,19 +45,27 @@ struct Hardware {
 
 #[derive(Args)]
 struct ModelArgs {
-    /// A model file [default: the bundled model]
-    #[arg(long, value_name = "PATH")]
-    model: Option<PathBuf>,
+    /// `bundled` or a model file; repeat it to average several
+    #[arg(long, value_name = "PATH", default_value = "bundled")]
+    model: Vec<PathBuf>,
     #[command(flatten)]
     hardware: Hardware,
 }
 
 impl ModelArgs {
-    fn load(&self) -> Result<Model> {
+    /// A tracker with the first model's own policy.
+    fn tracker(&self, schema: Schema) -> Result<Tracker> {
         let options = Model::options()
             .device(self.hardware.device)
             .threads(self.hardware.threads.unwrap_or(0));
-        self.model.as_ref().map_or_else(|| options.bundled(), |path| options.load_path(path))
+        let load = |path: &PathBuf| {
+            if path == "bundled" { options.bundled() } else { options.load_path(path) }
+        };
+        let first = load(&self.model[0])?;
+        let policy = first.system().policy();
+        let add = |all: Ensemble, path| load(path).map(|model| all.and(model));
+        let backend = self.model[1..].iter().try_fold(Ensemble::new(first), add)?;
+        Ok(Tracker::new(backend, schema).with_policy(policy))
     }
 }
 
@@ -68,6 +79,7 @@ fn main() -> ExitCode {
     let result = match Command::parse() {
         Command::Predict(command) => command.run(),
         Command::Eval(command) => command.run(),
+        Command::Ablate(command) => command.run(),
         Command::Track(command) => command.run(),
         Command::Train(command) => command.run(),
     };

@@ -1,21 +1,53 @@
-//! `sppd-dst predict`, and the options that `eval` shares with it.
+//! `sppd-dst predict`, and the options that `eval` and `ablate` share with it.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use clap::{Args, ValueEnum};
 use sppd_dst::corpus::{Corpus, PredictOptions, Predictions};
-use sppd_dst::policy::{DefaultPolicy, SppdPolicy};
+use sppd_dst::policy::{AccumulatingPolicy, DefaultPolicy, SppdPolicy};
 use sppd_dst::{Result, StatePolicy, Tracker};
 
 use crate::{ModelArgs, progress_bar};
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Policy {
+pub enum Policy {
     /// SPPD's, extended with the model's source scores
     Default,
     /// SPPD's as published
     Sppd,
+    /// GOLOMB's, which never looks back
+    Accumulating,
+}
+
+impl Policy {
+    pub fn build(self) -> Arc<dyn StatePolicy> {
+        match self {
+            Self::Default => Arc::new(DefaultPolicy::default()),
+            Self::Sppd => Arc::new(SppdPolicy::default()),
+            Self::Accumulating => Arc::new(AccumulatingPolicy::default()),
+        }
+    }
+}
+
+#[derive(Args)]
+pub struct Prediction {
+    #[command(flatten)]
+    pub tracking: Tracking,
+    /// How evidence becomes state [default: the model's own]
+    #[arg(long, value_enum)]
+    pub policy: Option<Policy>,
+}
+
+impl Prediction {
+    pub fn predict(&self, corpus: &Corpus) -> Result<Predictions> {
+        let mut tracker = self.tracking.tracker(corpus)?;
+        if let Some(policy) = self.policy {
+            tracker = tracker.with_policy(policy.build());
+        }
+        Ok(self.tracking.predict_each(corpus, &[tracker])?.remove(0))
+    }
 }
 
 #[derive(Args)]
@@ -33,9 +65,6 @@ pub struct Tracking {
     /// Ignore the user's frames, and choose among each dialogue's services
     #[arg(long)]
     route: bool,
-    /// How evidence becomes state
-    #[arg(long, value_enum, default_value = "default")]
-    policy: Policy,
     /// Track only every Nth dialogue
     #[arg(long, value_name = "N", default_value = "1")]
     every: NonZeroUsize,
@@ -46,30 +75,25 @@ impl Tracking {
         Ok(Corpus::open(&self.dir)?.thinned(self.every.get()))
     }
 
-    pub fn policy(&self) -> std::sync::Arc<dyn StatePolicy> {
-        match self.policy {
-            Policy::Default => std::sync::Arc::new(DefaultPolicy::default()),
-            Policy::Sppd => std::sync::Arc::new(SppdPolicy::default()),
-        }
+    pub fn tracker(&self, corpus: &Corpus) -> Result<Tracker> {
+        self.model.tracker(corpus.schema().clone())
     }
 
-    pub fn predict(&self, corpus: &Corpus) -> Result<Predictions> {
-        let tracker =
-            Tracker::new(self.model.load()?, corpus.schema().clone()).with_policy(self.policy());
+    pub fn predict_each(&self, corpus: &Corpus, trackers: &[Tracker]) -> Result<Vec<Predictions>> {
         let options = PredictOptions {
             batch: self.batch.get(),
             text_only: self.text_only,
             route: self.route,
         };
         let bar = progress_bar(corpus.dialogue_count());
-        corpus.predict(&tracker, options, |done| bar.set_position(done as u64))
+        corpus.predict_each(trackers, options, |done| bar.set_position(done as u64))
     }
 }
 
 #[derive(Args)]
 pub struct Predict {
     #[command(flatten)]
-    tracking: Tracking,
+    prediction: Prediction,
     /// The folder to write to
     #[arg(long)]
     out: PathBuf,
@@ -77,6 +101,6 @@ pub struct Predict {
 
 impl Predict {
     pub fn run(self) -> Result<()> {
-        self.tracking.predict(&self.tracking.corpus()?)?.write(&self.out)
+        self.prediction.predict(&self.prediction.tracking.corpus()?)?.write(&self.out)
     }
 }

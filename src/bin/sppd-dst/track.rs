@@ -31,7 +31,7 @@ pub struct Track {
 impl Track {
     pub fn run(self) -> Result<()> {
         let schema = Schema::from_path(&self.schema)?;
-        let tracker = Tracker::new(self.model.load()?, schema);
+        let tracker = self.model.tracker(schema)?;
         if io::stdin().is_terminal() && io::stdout().is_terminal() {
             live(tracker)
         } else {

@@ -3,14 +3,20 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use clap::Args;
-use sppd_dst::Result;
+use clap::{Args, ValueEnum};
 use sppd_dst::train::{Data, Progress, Start, TrainOptions, train};
+use sppd_dst::{Result, System};
 
 use crate::{Hardware, progress_bar};
 
 /// After how many steps a line is logged.
 const LOG_EVERY: usize = 25;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Preset {
+    /// SPPD's paper: six BERT-base encoders, every pair, three epochs of SGD
+    Paper,
+}
 
 #[derive(Args)]
 pub struct Train {
@@ -20,9 +26,16 @@ pub struct Train {
     /// The folder for model.sppd and the checkpoint; a run in it is resumed
     #[arg(long)]
     out: PathBuf,
-    /// `bundled`, a model file, or a BERT encoder's folder or name on the Hugging Face hub
-    #[arg(long, default_value = "bundled")]
-    from: String,
+    /// `bundled`, a model file, or a BERT or RoBERTa encoder's folder or name on the Hugging Face
+    /// hub [default: bundled]
+    #[arg(long)]
+    from: Option<String>,
+    /// one-pass, sppd, sppd-shared or golomb [default: the model's, or one-pass]
+    #[arg(long)]
+    system: Option<System>,
+    /// Take the other options' defaults from a recipe
+    #[arg(long, value_enum)]
+    preset: Option<Preset>,
     /// A folder to score on; may be repeated
     #[arg(long, value_name = "DIR")]
     dev: Vec<PathBuf>,
@@ -44,7 +57,7 @@ pub struct Train {
     /// The share of the steps over which the rate falls to zero [default: 0.6]
     #[arg(long, value_name = "SHARE")]
     decay: Option<f64>,
-    /// How often the previous intent is withheld [default: 0.2]
+    /// How often the previous intent is withheld [default: 0.2, or 0.9 for SPPD]
     #[arg(long, value_name = "RATE")]
     intent_dropout: Option<f32>,
     /// Steps between dev scores [default: 50 from a model, 500 from an encoder]
@@ -83,7 +96,16 @@ impl Window {
 
 impl Train {
     fn options(self) -> TrainOptions {
-        let mut options = TrainOptions::new(Start::named(&self.from), self.out);
+        let start = |default| Start::named(self.from.as_deref().unwrap_or(default));
+        let mut options = match self.preset {
+            Some(Preset::Paper) => {
+                TrainOptions::paper(start("google-bert/bert-base-uncased"), self.out)
+            }
+            None => TrainOptions::new(start("bundled"), self.out),
+        };
+        if let Some(system) = self.system {
+            options = options.for_system(system);
+        }
         (options.data, options.dev, options.seed) = (self.data, self.dev, self.seed);
         (options.device, options.threads) =
             (self.hardware.device, self.hardware.threads.unwrap_or(0));

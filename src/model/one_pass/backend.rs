@@ -8,13 +8,15 @@ use super::card::{Card, Texts, Wording};
 use super::decode::Decoder;
 use super::layout::Batch;
 use super::network::{Memory, Network};
-use super::passage::Passage;
 use super::questions::Questions;
 use super::router::{self, Profile};
-use super::windows::join;
 use crate::model::cache::ServiceCache;
+use crate::model::file::Config;
 use crate::model::lexicon::Lexicon;
 use crate::model::ops::floats;
+
+use crate::model::passage::Passage;
+use crate::model::windows::join;
 use crate::{Evidence, Frame, NluBackend, Result, Service, SlotEvidence};
 
 /// The most slots that one pass reads. A larger service is read in pages, so that the model
@@ -38,6 +40,7 @@ struct Job<'a> {
 pub(crate) struct OnePass {
     network: Network,
     lexicon: Lexicon,
+    withhold_intent: bool,
     /// How many jobs share a pass.
     batch: usize,
     pages: ServiceCache<Vec<Page>>,
@@ -45,20 +48,15 @@ pub(crate) struct OnePass {
 }
 
 impl OnePass {
-    pub fn new(
-        config: &crate::model::bert::BertConfig,
-        params: &mut dyn crate::model::params::Params,
-        lexicon: Lexicon,
-        batch: usize,
-    ) -> Result<Self> {
-        let network = Network::new(config, params)?;
-        Ok(Self {
+    pub fn new(config: &Config, network: Network, lexicon: Lexicon, batch: usize) -> Self {
+        Self {
             network,
             lexicon,
+            withhold_intent: config.never_sees_intent,
             batch,
             pages: ServiceCache::default(),
             profiles: ServiceCache::default(),
-        })
+        }
     }
 
     fn encode(&self, service: &Service) -> Result<Vec<Page>> {
@@ -87,7 +85,7 @@ impl OnePass {
                 (&page.texts, &page.card),
                 &frames[job.frame],
                 job.passage,
-                false,
+                self.withhold_intent,
             )?;
         }
         let (outputs, scores, layouts) = self.network.score(&page.memory, batch);

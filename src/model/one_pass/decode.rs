@@ -2,15 +2,10 @@
 
 use std::ops::Range;
 
-use super::passage::Passage;
-use super::questions::{Origin, Questions, Rivals, Spot};
-use crate::model::logit::Question;
+use super::questions::{Origin, Questions, Rivals};
+use crate::model::passage::Passage;
+use crate::model::spans::{best, likely_spans, spans};
 use crate::{Evidence, Proposal, Reading, SlotEvidence, Sources, Speaker, Status};
-
-/// How many values are proposed for a slot.
-const BEST: usize = 4;
-/// How many starts, and how many ends, are tried.
-const ENDS: usize = 6;
 
 /// How sure a tag must be for an "and" or a comma to be inside one item, not between two.
 const JOINING: f32 = 0.95;
@@ -78,7 +73,7 @@ impl<'a> Decoder<'a> {
         } else if said > 1e-3 {
             evidence.values = match definition.members {
                 Some(_) => self.members(slot),
-                None => self.spans(self.questions.span(slot)),
+                None => spans(&self.questions.span(slot), self.passage, self.outputs),
             };
             evidence.values.iter_mut().for_each(|proposal| proposal.probability *= said);
         }
@@ -92,40 +87,6 @@ impl<'a> Decoder<'a> {
         )
     }
 
-    /// The best spans. They share the probability that there is one.
-    fn spans(&self, ends: [Question<Option<Spot>>; 2]) -> Vec<Proposal> {
-        let [starts, ends] = ends.map(|question| question.answers(self.outputs));
-        let none = |answers: &[(Option<Spot>, f32)]| {
-            answers.iter().find(|(spot, _)| spot.is_none()).map_or(0.0, |a| a.1)
-        };
-        let present = 1.0 - (none(&starts) + none(&ends)) / 2.0;
-        let likeliest = |answers: &[(Option<Spot>, f32)], at: fn(&Range<usize>) -> usize| {
-            let mut spots: Vec<(Spot, f32)> =
-                answers.iter().filter_map(|&(spot, p)| Some((spot?, p))).collect();
-            spots.retain(|(spot, _)| {
-                let side = self.passage.side(spot.speaker);
-                side.is_boundary(at(&side.pieces[spot.piece].bytes))
-            });
-            spots.sort_by(|a, b| b.1.total_cmp(&a.1));
-            spots.truncate(ENDS);
-            spots
-        };
-        let ends = likeliest(&ends, |bytes| bytes.end);
-        let mut spans = Vec::new();
-        for (start, p) in likeliest(&starts, |bytes| bytes.start) {
-            for &(end, q) in ends
-                .iter()
-                .filter(|(end, _)| end.speaker == start.speaker && end.piece >= start.piece)
-            {
-                let reading = self.passage.reading(start.speaker, start.piece, end.piece);
-                spans.push(Proposal { reading, probability: p * q });
-            }
-        }
-        let total = spans.iter().map(|span| span.probability).sum::<f32>().max(1e-30);
-        spans.iter_mut().for_each(|span| span.probability *= present / total);
-        best(spans)
-    }
-
     fn mention(&self, slot: usize) -> Option<Proposal> {
         if self.passage.system.pieces.is_empty() {
             return None;
@@ -135,9 +96,7 @@ impl<'a> Decoder<'a> {
             let (index, probability) = answers.max_by(|a, b| a.1.total_cmp(&b.1))?;
             return Some(member(Speaker::System, index?, probability));
         }
-        let spans = self.spans(self.questions.mention(slot));
-        let present: f32 = spans.iter().map(|span| span.probability).sum();
-        spans.into_iter().next().filter(|_| present > 0.5)
+        likely_spans(&self.questions.mention(slot), self.passage, self.outputs).into_iter().next()
     }
 
     fn list(&self, slot: usize, evidence: &mut SlotEvidence) {
@@ -190,10 +149,4 @@ impl<'a> Decoder<'a> {
 
 fn member(speaker: Speaker, index: usize, probability: f32) -> Proposal {
     Proposal { reading: Reading::Member { speaker, index }, probability }
-}
-
-fn best(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
-    proposals.sort_by(|a, b| b.probability.total_cmp(&a.probability));
-    proposals.truncate(BEST);
-    proposals
 }

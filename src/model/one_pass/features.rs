@@ -1,7 +1,7 @@
 //! The facts that a row is given beside its words. Each has a learned embedding, and means the
 //! same in any schema. Their order is part of the model file's format: only append.
 
-use super::passage::Side;
+use crate::model::passage::Side;
 use crate::{ActKind, Candidate, Frame, Intent, Need, Slot, Speaker};
 
 /// How many features a model has room for.

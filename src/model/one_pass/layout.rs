@@ -9,12 +9,12 @@ use std::ops::Range;
 use super::card::{Card, CardSlot, Item, NAME_PIECES, TextId, Texts};
 use super::features::{Facts, Feature as F, Features};
 use super::lexical::{Cues, normalized};
-use super::passage::Passage;
 use super::reader::{Reader, Shown};
 use super::views::views;
 use crate::model::bert::Place;
 use crate::model::lexicon::{Lexicon, PieceId, as_words, dot};
 use crate::model::ops::Plan;
+use crate::model::passage::Passage;
 use crate::{Frame, Result, Speaker, Value};
 
 /// The most pieces in a bag that stands for a description or a value.

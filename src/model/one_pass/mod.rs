@@ -11,20 +11,17 @@ mod features;
 mod layout;
 mod lexical;
 mod network;
-mod passage;
 pub(crate) mod questions;
 mod reader;
 mod router;
 mod views;
-mod windows;
 mod words;
 
 pub(crate) use backend::OnePass;
-pub(crate) use network::UNARY;
+pub(crate) use network::{Network, UNARY};
 #[cfg(feature = "train")]
 pub(crate) use {
     card::{Card, TextId, Texts, Wording},
     layout::Batch,
-    network::{Network, Unary},
-    passage::Passage,
+    network::Unary,
 };

@@ -7,7 +7,7 @@ use super::features::FEATURES;
 use super::layout::{Batch, Extra, Layout};
 use super::lexical::CUES;
 use crate::Result;
-use crate::model::bert::{Bert, BertConfig, Place};
+use crate::model::bert::{BERT, Bert, BertConfig, Place};
 use crate::model::lexicon::Lexicon;
 use crate::model::ops::{Linear, Plan, View, matrix, take};
 use crate::model::params::Params;
@@ -135,7 +135,7 @@ impl Network {
         let width = config.hidden_size;
         let unary = params.small_linear("heads.unary", width, UNARY)?;
         Ok(Self {
-            bert: Bert::new(config, params)?,
+            bert: Bert::new(BERT, config, params)?,
             features: params.small_linear("inputs.features", FEATURES, width)?,
             summary: params.large_linear("inputs.summary", width, width)?,
             bags: params.large_linear("inputs.bags", 2 * width, width)?,

@@ -3,6 +3,8 @@
 use super::layout::{Layout, MemberLayout, SlotLayout};
 use super::network::{Pair, Scores, Unary};
 use crate::model::logit::{Logit, Question};
+use crate::model::passage::Spot;
+use crate::model::spans::Ends;
 use crate::{Frame, Slot, Speaker, Value};
 
 /// How much of a member's or a tag's score counts toward "said".
@@ -24,13 +26,6 @@ pub(crate) enum Origin {
     System,
     /// A position in the frame's candidates.
     Carried(usize),
-}
-
-/// A piece of the passage.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Spot {
-    pub speaker: Speaker,
-    pub piece: usize,
 }
 
 /// Which slots compete for the pieces of the user's text.
@@ -244,7 +239,7 @@ impl<'a> Questions<'a> {
     }
 
     /// Where the value starts and ends, if one was said. Never `None`.
-    pub fn span(&self, slot: usize) -> [Question<Option<Spot>>; 2] {
+    pub fn span(&self, slot: usize) -> Ends {
         [Pair::Start, Pair::End].map(|head| {
             let spots = self.spots(Speaker::System).chain(self.spots(Speaker::User));
             Question(spots.map(|spot| (Some(spot), self.at(slot, head, spot))).collect())
@@ -252,7 +247,7 @@ impl<'a> Questions<'a> {
     }
 
     /// Where the system's text gives the slot a value, if it does.
-    pub fn mention(&self, slot: usize) -> [Question<Option<Spot>>; 2] {
+    pub fn mention(&self, slot: usize) -> Ends {
         [Pair::MentionStart, Pair::MentionEnd].map(|head| self.mention_end(slot, head))
     }
 

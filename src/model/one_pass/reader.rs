@@ -5,9 +5,9 @@ use std::ops::Range;
 use super::card::{Card, CardSlot, Item, Member, NAME_PIECES, SHOWN_MEMBERS};
 use super::features::{Facts, Feature as F, Features};
 use super::lexical::{Likeness, normalized, quotes};
-use super::passage::Passage;
 use super::words::{Stem, Words, stems};
 use crate::model::lexicon::{Lexicon, PieceId};
+use crate::model::passage::Passage;
 use crate::{ActKind, Result, Slot, Value};
 
 /// The most pieces spent on naming the system's acts. Features carry them all regardless.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rust_stemmers::{Algorithm, Stemmer};
 
 use super::lexical::normalized;
-use super::passage::Side;
+use crate::model::passage::Side;
 
 /// A word without its inflection, or a number in digits.
 #[derive(Clone, Debug, PartialEq)]

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::model::lexicon::{Lexicon, Piece};
+use crate::model::lexicon::{Lexicon, Piece, PieceId};
 use crate::{Reading, Result, Speaker, SystemTurn};
 
 /// A side of up to this many pieces is read whole.
@@ -69,6 +69,10 @@ impl Side {
         }
     }
 
+    pub fn ids(&self) -> Vec<PieceId> {
+        self.pieces.iter().map(|piece| piece.id).collect()
+    }
+
     /// The characters on both sides of a byte position.
     pub fn around(&self, at: usize) -> [Option<char>; 2] {
         [self.text[..at].chars().next_back(), self.text[at..].chars().next()]
@@ -95,6 +99,13 @@ impl Side {
         let bytes = self.pieces[pieces.start].bytes.start..self.pieces[pieces.end - 1].bytes.end;
         self.text.get(bytes).unwrap_or_default()
     }
+}
+
+/// A piece of a passage.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Spot {
+    pub speaker: Speaker,
+    pub piece: usize,
 }
 
 /// One value of an act that offers a choice, written out for a system turn without text.
@@ -159,5 +170,33 @@ impl Passage {
             Some(choice) => choice.reading.clone(),
             None => Reading::Span { speaker, range },
         }
+    }
+}
+
+#[cfg(feature = "train")]
+impl Passage {
+    /// The first and last piece in each of some byte ranges of one side's whole text.
+    pub fn spots(&self, speaker: Speaker, ranges: &[Range<usize>]) -> Vec<[Spot; 2]> {
+        let side = self.side(speaker);
+        let ends = |range: &Range<usize>| {
+            let is_inside = |piece: &Piece| {
+                side.offset + piece.bytes.start < range.end
+                    && range.start < side.offset + piece.bytes.end
+            };
+            let ends =
+                [side.pieces.iter().position(is_inside)?, side.pieces.iter().rposition(is_inside)?];
+            Some(ends.map(|piece| Spot { speaker, piece }))
+        };
+        ranges.iter().filter_map(ends).collect()
+    }
+
+    /// The first and last piece of each place where the system's text has one of `values`.
+    pub fn spots_in_system_text(&self, values: &[String]) -> Vec<[Spot; 2]> {
+        let Side { text, offset, .. } = &self.system;
+        let found = values.iter().flat_map(|value| crate::dialogue::occurrences(text, value));
+        self.spots(
+            Speaker::System,
+            &found.map(|r| offset + r.start..offset + r.end).collect::<Vec<_>>(),
+        )
     }
 }

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
-use super::fit::Fit;
-use crate::corpus::labels::{Label, occurrences};
+use crate::corpus::labels::Label;
 use crate::corpus::sgd::{self, Exchange};
-use crate::model::logit::Question;
-use crate::model::one_pass::Passage;
-use crate::model::one_pass::questions::{Origin, Questions, Rivals, Spot};
+use crate::model::one_pass::questions::{Origin, Questions, Rivals};
+use crate::model::passage::{Passage, Spot};
+use crate::train::fit::Fit;
 use crate::{Candidate, Slot, Speaker, Value};
 
 const TAG_WEIGHT: f32 = 0.15;
@@ -26,30 +25,6 @@ pub(super) struct Truth<'a> {
 }
 
 impl Truth<'_> {
-    /// The pieces that lie in each of some byte ranges of one side's whole text.
-    fn pieces(&self, speaker: Speaker, ranges: &[Range<usize>]) -> Vec<[Spot; 2]> {
-        let side = self.passage.side(speaker);
-        let ends = |range: &Range<usize>| {
-            let is_inside = |piece: &crate::model::lexicon::Piece| {
-                side.offset + piece.bytes.start < range.end
-                    && range.start < side.offset + piece.bytes.end
-            };
-            let ends =
-                [side.pieces.iter().position(is_inside)?, side.pieces.iter().rposition(is_inside)?];
-            Some(ends.map(|piece| Spot { speaker, piece }))
-        };
-        ranges.iter().filter_map(ends).collect()
-    }
-
-    fn in_system_text(&self, values: &[String]) -> Vec<[Spot; 2]> {
-        let side = &self.passage.system;
-        let found = values.iter().flat_map(|value| occurrences(&side.text, value));
-        self.pieces(
-            Speaker::System,
-            &found.map(|r| side.offset + r.start..side.offset + r.end).collect::<Vec<_>>(),
-        )
-    }
-
     /// Whether the system's newest value for a slot is the labelled one.
     fn system_is_right(&self, slot: &Slot, label: &Label<'_>) -> bool {
         let remembered = self.questions.frame.state().system_value(&slot.name);
@@ -108,19 +83,10 @@ struct Claim {
 }
 
 impl Fit<'_> {
-    /// With no spans, the right answer is none.
-    fn ends(&mut self, questions: [Question<Option<Spot>>; 2], weight: f32, spans: &[[Spot; 2]]) {
-        for (end, question) in questions.iter().enumerate() {
-            self.ask(question, weight, |spot| {
-                spot.map_or(spans.is_empty(), |spot| spans.iter().any(|span| span[end] == spot))
-            });
-        }
-    }
-
-    pub fn frame(&mut self, truth: &Truth<'_>) {
+    pub(super) fn frame(&mut self, truth: &Truth<'_>) {
         let Truth { questions, exchange, .. } = truth;
         let frame = questions.frame;
-        let gold = exchange.user.frames.iter().find(|gold| gold.service == frame.service.name);
+        let gold = exchange.frame(&frame.service.name);
         self.ask(&questions.relevance(), 1.0, |answer| answer == gold.is_some());
         let slots = 0..questions.layout.slots.len();
         if !exchange.system.acts.is_empty() && !frame.system.text.is_empty() {
@@ -146,7 +112,7 @@ impl Fit<'_> {
                 Some(gold) => Label::new(frame, definition, gold),
                 None => Label { values: &[], is_unchanged: true, spans: Vec::new() },
             };
-            let spans = truth.pieces(Speaker::User, &label.spans);
+            let spans = truth.passage.spots(Speaker::User, &label.spans);
             let claim = |[first, last]: &[Spot; 2]| Claim {
                 slot,
                 pieces: first.piece..last.piece + 1,
@@ -184,9 +150,9 @@ impl Fit<'_> {
                 answer.map(|i| members[i].as_str()) == member
             });
         } else {
-            let spans = truth.in_system_text(spoken);
+            let spans = truth.passage.spots_in_system_text(spoken);
             if spans.is_empty() == spoken.is_empty() {
-                self.ends(truth.questions.mention(slot), MENTION_WEIGHT, &spans);
+                self.ends(&truth.questions.mention(slot), MENTION_WEIGHT, &spans);
             }
         }
     }
@@ -204,7 +170,7 @@ impl Fit<'_> {
         let is_new = !label.is_unchanged && !label.is_dontcare() && !label.values.is_empty();
         let system_is_right = truth.system_is_right(definition, label);
         if is_new && spans.is_empty() && !system_is_right {
-            spans = truth.in_system_text(label.values);
+            spans = truth.passage.spots_in_system_text(label.values);
         }
         let is_member = |index: usize| {
             definition.members.as_ref().is_some_and(|members| label.accepts(&members[index]))
@@ -250,7 +216,7 @@ impl Fit<'_> {
             self.ask(&questions.member(slot), share.max(0.2 * f32::from(is_new)), is_member);
             self.loss = loss;
         } else if !spans.is_empty() {
-            self.ends(questions.span(slot), SPAN_WEIGHT, &spans);
+            self.ends(&questions.span(slot), SPAN_WEIGHT, &spans);
         }
     }
 }
