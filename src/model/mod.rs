@@ -14,8 +14,8 @@ pub(crate) mod one_pass;
 pub(crate) mod ops;
 pub(crate) mod params;
 pub(crate) mod passage;
+pub(crate) mod proposals;
 pub(crate) mod published;
-pub(crate) mod spans;
 mod system;
 mod windows;
 

@@ -2,9 +2,14 @@
 
 use crate::{Evidence, Service, SlotEvidence};
 
+pub(super) fn joined(service: &Service, windows: impl Iterator<Item = Evidence>) -> Evidence {
+    let whole = windows.reduce(|earlier, later| join(service, earlier, later));
+    whole.unwrap_or_else(|| Evidence::new(service))
+}
+
 /// Joins the evidence from one window of a long exchange to that from the windows before it.
 /// What is said later wins, as it would in a later turn.
-pub(super) fn join(service: &Service, earlier: Evidence, mut later: Evidence) -> Evidence {
+fn join(service: &Service, earlier: Evidence, mut later: Evidence) -> Evidence {
     let weight = |evidence: &Evidence| evidence.relevance * evidence.intents.iter().sum::<f32>();
     if weight(&earlier) > weight(&later).max(0.0) && weight(&later) < 0.9 {
         later.intents = earlier.intents;

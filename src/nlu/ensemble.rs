@@ -89,6 +89,9 @@ fn mean_slot(slot: &Slot, all: &[&SlotEvidence]) -> SlotEvidence {
     if sources.is_none() && !slot.is_list && is_outvoted(&values) {
         values.clear();
     }
+    // A backend that knows no carryover has no say in it.
+    let relating: Vec<&SlotEvidence> =
+        all.iter().copied().filter(|e| !e.related.is_empty()).collect();
     let mentions = mean_proposals(all, |e| e.mention.as_slice());
     SlotEvidence {
         requested: mean(all, |e| e.requested),
@@ -100,7 +103,7 @@ fn mean_slot(slot: &Slot, all: &[&SlotEvidence]) -> SlotEvidence {
         },
         values,
         kept: means(all, |e| &e.kept, 1.0),
-        related: means(all, |e| &e.related, 0.0),
+        related: means(&relating, |e| &e.related, 0.0),
         sources: sources.map(|all| Sources {
             system: mean(&all, |sources| sources.system),
             carried: means(&all, |sources| &sources.carried, 0.0),

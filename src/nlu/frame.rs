@@ -20,6 +20,8 @@ pub struct Candidate<'a> {
     pub service: &'a Arc<Service>,
     /// The slot that holds it.
     pub slot: &'a Slot,
+    /// That slot's position in its service.
+    pub position: usize,
     /// Its text.
     pub text: &'a str,
     /// `User` if it is in that service's state, `System` if only the system said it.
@@ -63,7 +65,7 @@ impl<'a> Frame<'a> {
         let mut candidates = Vec::new();
         for (name, state) in dialogue.services().filter(|(name, _)| *name != service.name) {
             let Ok(service) = schema.service(name) else { continue };
-            for slot in &service.slots {
+            for (position, slot) in service.slots.iter().enumerate() {
                 let Some(record) = state.slots.get(&slot.name) else { continue };
                 let held = [
                     (&record.current, Speaker::User),
@@ -73,7 +75,7 @@ impl<'a> Frame<'a> {
                 candidates.extend(held.into_iter().find_map(|(dated, speaker)| {
                     let dated = dated.as_ref()?;
                     let (text, turn) = (dated.value.text()?, dated.turn);
-                    Some(Candidate { service, slot, text, speaker, turn })
+                    Some(Candidate { service, slot, position, text, speaker, turn })
                 }));
             }
         }

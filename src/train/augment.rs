@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::sampler::Topic;
+use super::sampler::{Source, Topic};
 use crate::corpus::labels::Label;
 use crate::corpus::sgd::Exchange;
 use crate::dialogue::occurrences;
@@ -42,6 +42,22 @@ pub(super) fn wording(topic: &Topic, rng: &mut Rng) -> Service {
         });
     }
     service
+}
+
+/// For each of a frame's candidates, its service in the words of one paraphrase, or else nothing.
+pub(super) fn sources<'a>(
+    source: &'a Source,
+    frame: &Frame<'_>,
+    rng: &mut Rng,
+) -> Vec<&'a Service> {
+    let Some(paraphrase) = rng.choice(&source.paraphrases).filter(|_| rng.f32() < 0.6) else {
+        return Vec::new();
+    };
+    let pairs = || source.corpus.schema().services().iter().zip(paraphrase.services());
+    let reworded = |candidate: &Candidate<'_>| {
+        pairs().find(|(own, _)| own.name == candidate.service.name).map(|(_, other)| &**other)
+    };
+    frame.candidates.iter().filter_map(reworded).collect()
 }
 
 /// The slots to show. Leaving out one that the user fills teaches that not every value has a

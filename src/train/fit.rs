@@ -2,7 +2,7 @@
 
 use crate::model::logit::{Logit, Question};
 use crate::model::passage::Spot;
-use crate::model::spans::Ends;
+use crate::model::proposals::Ends;
 
 /// The network's outputs, and the loss and its gradient at them.
 pub(super) struct Fit<'a> {

@@ -57,6 +57,8 @@ pub(super) struct Topic {
 pub(super) struct Source {
     pub corpus: Corpus,
     pub topics: Urn<Topic>,
+    /// The schema in other words.
+    pub paraphrases: Vec<Schema>,
 }
 
 pub(super) struct Sampler {
@@ -122,7 +124,7 @@ impl Source {
             return Err(Error::Data("it has no user turn to learn from".into()))
                 .in_file(&data.folder);
         }
-        Ok(Self { corpus, topics })
+        Ok(Self { corpus, topics, paraphrases })
     }
 
     /// A turn, and the labelled state before it.

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::card::{Card, Texts, Wording};
 use super::decode::Decoder;
-use super::layout::Batch;
+use super::layout::{Batch, Showing};
 use super::network::{Memory, Network};
 use super::questions::Questions;
 use super::router::{self, Profile};
@@ -16,7 +16,7 @@ use crate::model::lexicon::Lexicon;
 use crate::model::ops::floats;
 
 use crate::model::passage::Passage;
-use crate::model::windows::join;
+use crate::model::windows::joined;
 use crate::{Evidence, Frame, NluBackend, Result, Service, SlotEvidence};
 
 /// The most slots that one pass reads. A larger service is read in pages, so that the model
@@ -85,7 +85,7 @@ impl OnePass {
                 (&page.texts, &page.card),
                 &frames[job.frame],
                 job.passage,
-                self.withhold_intent,
+                Showing { withhold_intent: self.withhold_intent, sources: &[] },
             )?;
         }
         let (outputs, scores, layouts) = self.network.score(&page.memory, batch);
@@ -148,8 +148,7 @@ impl NluBackend for OnePass {
                 }
                 whole
             });
-            let joined = windows.reduce(|earlier, later| join(frame.service, earlier, later));
-            joined.unwrap_or_else(|| Evidence::new(frame.service))
+            joined(frame.service, windows)
         };
         Ok(frames.iter().zip(&inputs).map(gather).collect())
     }

@@ -12,6 +12,9 @@ use crate::{Result, Service, Slot, ValueType};
 pub(super) const NAME_PIECES: usize = 8;
 /// The most pieces of a description that are encoded together. A longer one is encoded in parts.
 pub(super) const DESCRIPTION_PIECES: usize = 96;
+/// Once a card's texts have this many pieces, further parts of descriptions count only by their
+/// spelling. Each encoded piece is kept for every layer, at about 18 KB in the bundled model.
+const MEMORY_PIECES: usize = 4096;
 /// The most members that a slot shows the encoder in one turn. Of a larger enum, it shows those
 /// that are spelled most like the turn.
 pub(super) const SHOWN_MEMBERS: usize = 24;
@@ -96,7 +99,10 @@ impl Item {
             text.extend(first);
         }
         let text = texts.add(lexicon, text);
-        let rest = parts.map(|part| texts.add(lexicon, part.to_vec())).collect();
+        let add = |part: &[PieceId]| {
+            (texts.pieces.len() < MEMORY_PIECES).then(|| texts.add(lexicon, part.to_vec()))
+        };
+        let rest = parts.map_while(add).collect();
         Ok(Self { name, description, text, rest })
     }
 }
@@ -119,6 +125,7 @@ pub(crate) struct CardSlot {
     pub item: Item,
     pub members: Vec<Member>,
     pub(super) keywords: Vec<Keyword>,
+    pub(super) member_words: Vec<Keyword>,
 }
 
 /// What to put on a card.
@@ -157,13 +164,23 @@ impl Card {
             let slot = &source.slots[index];
             let item = item(texts, &slot.name, &slot.description, Role::Slot)?;
             let members = members(lexicon, texts, slot, wording.encode_members)?;
-            slots.push(CardSlot { index, item, members, keywords: Vec::new() });
+            slots.push(CardSlot {
+                index,
+                item,
+                members,
+                keywords: Vec::new(),
+                member_words: Vec::new(),
+            });
+        }
+        for member in slots.iter().flat_map(|slot| &slot.members).filter(|m| m.truth.is_none()) {
+            vocabulary.add(lexicon, &member.pieces, Role::Member);
         }
         let keywords =
             vocabulary.keywords(&slots.iter().map(|slot| &slot.item).collect::<Vec<_>>());
-        slots.iter_mut().zip(keywords).for_each(|(slot, keywords)| slot.keywords = keywords);
-        for member in slots.iter().flat_map(|slot| &slot.members).filter(|m| m.truth.is_none()) {
-            vocabulary.add(lexicon, &member.pieces, Role::Member);
+        for (slot, keywords) in slots.iter_mut().zip(keywords) {
+            let named = slot.members.iter().filter(|member| member.truth.is_none());
+            slot.member_words = vocabulary.plain_keywords(named.flat_map(|member| &member.pieces));
+            slot.keywords = keywords;
         }
         Ok(Self { service, intents, slots, vocabulary })
     }

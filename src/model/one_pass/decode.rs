@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::questions::{Origin, Questions, Rivals};
 use crate::model::passage::Passage;
-use crate::model::spans::{best, likely_spans, spans};
-use crate::{Evidence, Proposal, Reading, SlotEvidence, Sources, Speaker, Status};
+use crate::model::proposals::{best, likely_spans, member, spans};
+use crate::{Evidence, Proposal, SlotEvidence, Sources, Speaker, Status};
 
 /// How sure a tag must be for an "and" or a comma to be inside one item, not between two.
 const JOINING: f32 = 0.95;
@@ -145,8 +145,4 @@ impl<'a> Decoder<'a> {
             }
         }
     }
-}
-
-fn member(speaker: Speaker, index: usize, probability: f32) -> Proposal {
-    Proposal { reading: Reading::Member { speaker, index }, probability }
 }

@@ -15,7 +15,7 @@ use crate::model::bert::Place;
 use crate::model::lexicon::{Lexicon, PieceId, as_words, dot};
 use crate::model::ops::Plan;
 use crate::model::passage::Passage;
-use crate::{Frame, Result, Speaker, Value};
+use crate::{Frame, Result, Service, Speaker, Value};
 
 /// The most pieces in a bag that stands for a description or a value.
 const BAG_PIECES: usize = 24;
@@ -32,6 +32,14 @@ pub(super) enum Extra {
     Summary(TextId),
     /// A row of [`Batch::bags`].
     Bags(usize),
+}
+
+/// How training varies a frame.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Showing<'a> {
+    pub withhold_intent: bool,
+    /// For each candidate, its service in other words. If empty, they keep their own.
+    pub sources: &'a [&'a Service],
 }
 
 /// Frames, end to end, that share one set of [`Texts`].
@@ -67,6 +75,8 @@ pub(crate) struct SlotLayout {
     pub members: Vec<MemberLayout>,
     /// For each candidate, the cosine between its slot's words and this one's.
     pub affinities: Vec<f32>,
+    /// For each piece of the user's text, how like one of the slot's members it is.
+    pub resemblances: Vec<f32>,
     system_cues: Vec<Cues>,
     user_cues: Vec<Cues>,
 }
@@ -95,6 +105,8 @@ pub(crate) struct MemberLayout {
     pub row: usize,
     /// The pieces of each place where the user names it.
     pub places: Vec<Range<usize>>,
+    /// Whether it is the slot's value, or in its list.
+    pub is_held: bool,
 }
 
 impl Batch {
@@ -121,14 +133,14 @@ impl Batch {
         self.push(reader.lexicon, &item.name, Place::default(), row, Extra::Summary(item.text))
     }
 
-    /// Adds a frame. `withhold_intent` is previous-intent dropout.
+    /// Adds a frame.
     pub fn add(
         &mut self,
         lexicon: &Lexicon,
         (texts, card): (&Texts, &Card),
         frame: &Frame<'_>,
         passage: &Passage,
-        withhold_intent: bool,
+        Showing { withhold_intent, sources }: Showing<'_>,
     ) -> Result<()> {
         let reader = Reader::new(lexicon, card, Facts { frame, withhold_intent }, passage);
         let start = self.rows();
@@ -150,7 +162,7 @@ impl Batch {
             );
         }
         let first_candidate = self.rows();
-        let directions = self.push_candidates(&reader)?;
+        let directions = self.push_candidates(&reader, sources)?;
         let candidates = first_candidate..self.rows();
         let mut slots = Vec::new();
         for ((shown, rows), row) in card.slots.iter().zip(&reader.shown).zip(intents.end..) {
@@ -163,11 +175,20 @@ impl Batch {
             }
             let affinities =
                 directions.chunks(lexicon.width()).map(|other| dot(&own, other)).collect();
+            let mut resemblances = reader.user.along(&shown.member_words);
+            for piece in rows
+                .iter()
+                .filter(|_| !shown.members.is_empty())
+                .flat_map(|row| row.places.iter().cloned().flatten())
+            {
+                resemblances[piece] = 1.0;
+            }
             slots.push(SlotLayout {
                 index: shown.index,
                 row,
                 members: self.push_members(&reader, shown, rows)?,
                 affinities,
+                resemblances,
                 system_cues: reader.system.cues(&shown.keywords),
                 user_cues: reader.user.cues(&shown.keywords),
             });
@@ -233,12 +254,14 @@ impl Batch {
     }
 
     /// Returns the direction of each candidate's slot's words.
-    fn push_candidates(&mut self, reader: &Reader<'_>) -> Result<Vec<f32>> {
+    fn push_candidates(&mut self, reader: &Reader<'_>, sources: &[&Service]) -> Result<Vec<f32>> {
         let (lexicon, mut directions) = (reader.lexicon, Vec::new());
-        for candidate in &reader.facts.frame.candidates {
-            let name = lexicon.ids(&as_words(&candidate.slot.name), NAME_PIECES)?;
-            let description = lexicon.ids(&candidate.slot.description, BAG_PIECES)?;
-            let service = lexicon.ids(&as_words(&candidate.service.name), 2)?;
+        for (index, candidate) in reader.facts.frame.candidates.iter().enumerate() {
+            let source = sources.get(index).copied().unwrap_or(candidate.service);
+            let slot = &source.slots[candidate.position];
+            let name = lexicon.ids(&as_words(&slot.name), NAME_PIECES)?;
+            let description = lexicon.ids(&slot.description, BAG_PIECES)?;
+            let service = lexicon.ids(&as_words(&source.name), 2)?;
             lexicon.push_direction(&[&name[..], &name, &description].concat(), &mut directions);
             let extra = Extra::Bags(self.bags.len() / (2 * lexicon.width()));
             lexicon.push_bag(&[description, service].concat(), &mut self.bags);
@@ -258,7 +281,7 @@ impl Batch {
         let (lexicon, frame) = (reader.lexicon, reader.facts.frame);
         let slot = &frame.service.slots[shown.index];
         let items = frame.state().value(&slot.name).map(Value::items).unwrap_or_default();
-        let push = |&Shown { index, ref places, is_named_by_system, .. }: &Shown| {
+        let push = |&Shown { index, ref places, is_named_by_system, is_held }: &Shown| {
             let facts = |text: &str, words: &str| {
                 reader
                     .quoted(reader.facts.member(slot, text), words)
@@ -282,7 +305,7 @@ impl Batch {
                     (lexicon.ids(&text, BAG_PIECES)?, facts(&text, &normalized(&text)));
                 self.push(lexicon, &pieces, Place::default(), row, Extra::None)
             };
-            Ok(MemberLayout { index, row, places: places.clone() })
+            Ok(MemberLayout { index, row, places: places.clone(), is_held })
         };
         rows.iter().map(push).collect()
     }

@@ -1,6 +1,6 @@
 //! How alike a turn and a schema are spelled. A small encoder learns this slowly, so it is given.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::card::Item;
 use crate::model::lexicon::{Lexicon, Piece, PieceId, dot};
@@ -71,6 +71,16 @@ impl Vocabulary {
         all.iter().map(|weights| weights.iter().map(keyword).collect()).collect()
     }
 
+    /// Pieces that all count in full, but for function words.
+    pub fn plain_keywords<'a>(&self, ids: impl Iterator<Item = &'a PieceId>) -> Vec<Keyword> {
+        let positions: BTreeSet<usize> =
+            ids.filter_map(|id| self.positions.get(id).copied()).collect();
+        positions
+            .into_iter()
+            .map(|position| Keyword { position, weight: self.weights[position] })
+            .collect()
+    }
+
     pub fn compare(&self, lexicon: &Lexicon, text: &[Piece]) -> Likeness<'_> {
         let mut directions = Vec::new();
         text.iter().for_each(|piece| lexicon.push_direction(&[piece.id], &mut directions));
@@ -130,14 +140,20 @@ pub(super) struct Match {
 }
 
 impl Likeness<'_> {
-    /// For each piece of the text.
-    pub fn cues(&self, keywords: &[Keyword]) -> Vec<Cues> {
+    /// For each piece of the text, the closest keyword.
+    pub fn along(&self, keywords: &[Keyword]) -> Vec<f32> {
         let mut own = vec![0.0f32; self.by_piece.len()];
         for keyword in keywords {
             for close in &self.close[keyword.position] {
                 own[close.piece] = own[close.piece].max(close.closeness * keyword.weight);
             }
         }
+        own
+    }
+
+    /// For each piece of the text.
+    pub fn cues(&self, keywords: &[Keyword]) -> Vec<Cues> {
+        let own = self.along(keywords);
         let cues = |piece: usize| {
             let at = |offset: isize| {
                 piece.checked_add_signed(offset).and_then(|i| own.get(i)).copied().unwrap_or(0.0)

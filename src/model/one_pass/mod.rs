@@ -22,6 +22,6 @@ pub(crate) use network::{Network, UNARY};
 #[cfg(feature = "train")]
 pub(crate) use {
     card::{Card, TextId, Texts, Wording},
-    layout::Batch,
+    layout::{Batch, Showing},
     network::Unary,
 };

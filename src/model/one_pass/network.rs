@@ -41,12 +41,14 @@ pub(crate) enum Unary {
     Claimed,
     /// A piece's score for naming an item that belongs in its list.
     Wanted,
-    /// The first of a piece's weights: one for each [`Pair`] head and each of the [`CUES`].
+    /// The first of a piece's weights: one for each of the [`CUES`], for each [`Pair`] head but the last.
     Cues,
+    /// How much a piece trusts its likeness to a slot's members.
+    Resembling = Self::Cues as isize + ((PAIR - 1) * CUES) as isize,
 }
 
 pub(crate) const UNARY: usize = 48;
-const _: () = assert!(Unary::Cues as usize + PAIR * CUES <= UNARY);
+const _: () = assert!((Unary::Resembling as usize) < UNARY);
 
 /// The scores that a slot gives to each row. Their order is part of the model file's format.
 #[derive(Clone, Copy)]

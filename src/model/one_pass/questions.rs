@@ -4,8 +4,8 @@ use super::layout::{Layout, MemberLayout, SlotLayout};
 use super::network::{Pair, Scores, Unary};
 use crate::model::logit::{Logit, Question};
 use crate::model::passage::Spot;
-use crate::model::spans::Ends;
-use crate::{Frame, Slot, Speaker, Value};
+use crate::model::proposals::Ends;
+use crate::{Frame, Slot, Speaker};
 
 /// How much of a member's or a tag's score counts toward "said".
 const SUPPORT: f32 = 0.6;
@@ -218,13 +218,9 @@ impl<'a> Questions<'a> {
 
     /// For each member or present item of a list slot, whether it is in the list after the turn.
     pub fn listed(&self, slot: usize) -> Vec<(usize, Question<bool>)> {
-        let (definition, layout) = self.slot(slot);
-        let held = self.frame.state().value(&definition.name).map(Value::items).unwrap_or_default();
+        let layout = self.slot(slot).1;
         let question = |member: &MemberLayout| {
-            let is_held = definition.members.as_ref().is_none_or(|members| {
-                held.iter().any(|item| item.text() == Some(&members[member.index]))
-            });
-            let is_listed = is_held == member.places.is_empty();
+            let is_listed = member.is_held == member.places.is_empty();
             let mut logit = Logit::constant(if is_listed { NAMING } else { -NAMING })
                 .plus(self.scores.unary(member.row, Unary::Listed), 1.0)
                 .plus(self.pair(slot, Pair::End, member.row), 1.0);
@@ -265,8 +261,12 @@ impl<'a> Questions<'a> {
             self.is_settable(slot) && (rivals == Rivals::All || self.slot(slot).0.members.is_none())
         };
         let slots: Vec<usize> = (0..self.layout.slots.len()).filter(competes).collect();
-        let tag = |(spot, row)| {
-            let slots = slots.iter().map(|&slot| (Some(slot), self.at(slot, Pair::Tag, spot)));
+        let tag = |(spot, row): (Spot, usize)| {
+            let slots = slots.iter().map(|&slot| {
+                let resemblance = 2.0 * self.slot(slot).1.resemblances[spot.piece];
+                let trust = self.scores.unary(row, Unary::Resembling);
+                (Some(slot), self.at(slot, Pair::Tag, spot).plus(trust, resemblance))
+            });
             Question(slots.chain([(None, self.alone(row, Unary::Untagged))]).collect())
         };
         self.spots(Speaker::User).zip(self.layout.user.clone()).map(tag).collect()

@@ -71,7 +71,7 @@ impl<'a> Reader<'a> {
             is_named_by_system: !system.places(stems).is_empty(),
             is_held,
         };
-        let shown: Vec<Shown> = match &definition.members {
+        let mut shown: Vec<Shown> = match &definition.members {
             Some(_) if !frame.service.is_settable(&definition.name) => Vec::new(),
             Some(names) => {
                 let member = |index: usize| {
@@ -85,6 +85,12 @@ impl<'a> Reader<'a> {
                 .filter(|item| item.index + SHOWN_MEMBERS >= items.len() || !item.places.is_empty())
                 .collect(),
         };
+        // "Green olives" does not also name `olives`.
+        let all: Vec<Range<usize>> =
+            shown.iter().flat_map(|member| member.places.clone()).collect();
+        let is_inside =
+            |a: &Range<usize>| all.iter().any(|b| b != a && b.start <= a.start && a.end <= b.end);
+        shown.iter_mut().for_each(|member| member.places.retain(|place| !is_inside(place)));
         let mut mark = |feature, places: &[Range<usize>]| {
             for piece in places.iter().cloned().flatten() {
                 self.named[piece] = self.named[piece].with(feature, true);
@@ -139,21 +145,24 @@ impl<'a> Reader<'a> {
     fn shown_members(&self, shown: &CardSlot, user: &Words) -> Vec<usize> {
         let mut order: Vec<usize> = (0..shown.members.len()).collect();
         if order.len() > SHOWN_MEMBERS {
-            let score = |member: &Member| {
-                let side = |likeness: &Likeness<'_>, words| {
-                    likeness.of(&member.pieces).mean + f32::from(quotes(words, &member.literal))
-                };
-                let is_named = !user.places(&member.stems).is_empty();
-                side(&self.user, &self.user_words)
-                    .max(1.8 * f32::from(is_named))
-                    .max(0.8 * side(&self.system, &self.system_words))
+            let score = |likeness: &Likeness<'_>, words, member: &Member| {
+                likeness.of(&member.pieces).mean + f32::from(quotes(words, &member.literal))
             };
-            let scores: Vec<f32> = shown.members.iter().map(score).collect();
-            order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
+            let scores = |member: &Member| {
+                let named = 1.8 * f32::from(!user.places(&member.stems).is_empty());
+                (
+                    score(&self.user, &self.user_words, member).max(named),
+                    0.8 * score(&self.system, &self.system_words, member),
+                )
+            };
+            let (by_user, by_system): (Vec<f32>, Vec<f32>) =
+                shown.members.iter().map(scores).unzip();
+            let both = |member: usize| by_user[member].max(by_system[member]);
+            order.sort_by(|&a, &b| both(b).total_cmp(&both(a)));
             order.truncate(SHOWN_MEMBERS / 2);
             // Beside a member that is named, those that share a word with it only distract.
-            let best = scores[order[0]];
-            order.retain(|&member| scores[member] >= best - 0.5);
+            let best = by_user.iter().copied().fold(0.0, f32::max);
+            order.retain(|&member| by_user[member] >= best - 0.5 || by_system[member] > 0.8);
         }
         order
     }

@@ -11,6 +11,15 @@ use crate::model::passage::Side;
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stem(String);
 
+impl Stem {
+    fn is_number(&self) -> bool {
+        self.0.starts_with(|c: char| c.is_ascii_digit())
+    }
+}
+
+/// The most words and signs in one number, as in "one hundred and twenty-five".
+const NUMBER_WORDS: usize = 6;
+
 /// The stems of a text's words.
 pub(super) fn stems(text: &str) -> Vec<Stem> {
     let stemmer = Stemmer::create(Algorithm::English);
@@ -36,11 +45,22 @@ pub(super) struct Words {
 impl Words {
     pub fn new(side: &Side) -> Self {
         let mut words = Self { stems: Vec::new(), pieces: Vec::new() };
-        for pieces in side.words() {
-            for stem in stems(side.text_of(pieces.clone())) {
+        let all = side.words();
+        let mut next = 0;
+        while let Some(word) = all.get(next) {
+            let run = |words: usize| word.start..all[next + words - 1].end;
+            let is_one_number = |&words: &usize| {
+                let text = side.text_of(run(words));
+                text.ends_with(char::is_alphabetic)
+                    && matches!(&stems(text)[..], [only] if only.is_number())
+            };
+            let longest = if is_one_number(&1) { NUMBER_WORDS.min(all.len() - next) } else { 1 };
+            let count = (2..=longest).rev().find(is_one_number).unwrap_or(1);
+            for stem in stems(side.text_of(run(count))) {
                 words.stems.push(stem);
-                words.pieces.push(pieces.clone());
+                words.pieces.push(run(count));
             }
+            next += count;
         }
         words
     }

@@ -6,8 +6,8 @@ use crate::model::System;
 use crate::model::lexicon::{Lexicon, PieceId, as_words};
 use crate::model::logit::Question;
 use crate::model::passage::Passage;
-use crate::model::spans::{Ends, best, likely_spans};
-use crate::{Evidence, Frame, Proposal, Reading, Result, Service, Speaker, Status, SystemTurn};
+use crate::model::proposals::{Ends, best, likely_spans, member};
+use crate::{Evidence, Frame, Result, Service, Speaker, Status, SystemTurn};
 
 /// The most pieces that are read of a name with its description, or of the system's acts. With
 /// the user's window, the longest pair then fits the encoder's positions.
@@ -129,10 +129,7 @@ impl Asked {
             let share = probability / self.intents.len() as f32;
             intent.into_iter().for_each(|intent| evidence.intents[intent] += share);
         }
-        let member = |(index, probability)| Proposal {
-            reading: Reading::Member { speaker: Speaker::User, index },
-            probability,
-        };
+        let member = |(index, probability)| member(Speaker::User, index, probability);
         for (asked, slot) in self.slots.iter().zip(&mut evidence.slots) {
             slot.requested = asked.requested.as_ref().map_or(0.0, |q| q.yes(outputs));
             if let Some(gate) = &asked.gate {

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::asked::Prompt;
 use super::scorer::Scorer;
 use super::sheet::Sheet;
@@ -12,12 +14,13 @@ use crate::model::file::Config;
 use crate::model::lexicon::Lexicon;
 use crate::model::ops::floats;
 
-use crate::model::windows::join;
-use crate::{Evidence, Frame, NluBackend, Result, Service};
+use crate::model::passage::Passage;
+use crate::model::windows::joined;
+use crate::{Evidence, Frame, NluBackend, Result, Service, Slot};
 
 /// About how many rows one pass of the encoder takes.
 const PASS_ROWS: usize = 512;
-/// With this many rows on a sheet, it is scored before more frames are written.
+/// With this many rows on a sheet, it is scored before more are written.
 const SHEET_ROWS: usize = 1 << 18;
 
 /// For each slot of one service, the probability that each slot of another is related to it.
@@ -45,66 +48,46 @@ impl Published {
     /// Worked out when two services first meet, and kept for as long as their schema.
     fn relations(&self, service: &Arc<Service>, other: &Arc<Service>) -> Result<Arc<Relations>> {
         self.relations.get(service, |_| Ok(ServiceCache::default()))?.get(other, |other| {
-            let (mut sheet, mut questions) = (Sheet::default(), Vec::new());
-            for slot in &service.slots {
+            let row = |slot: &Slot| {
+                let mut sheet = Sheet::default();
                 let others = other.slots.iter().filter(|_| service.is_settable(&slot.name));
                 let ask =
                     |other| relation(self.config.system, &self.lexicon, [slot, other], &mut sheet);
-                questions.push(others.map(ask).collect::<Result<Vec<_>>>()?);
-            }
-            let outputs = self.score(&sheet)?;
-            Ok(questions.iter().map(|row| row.iter().map(|q| q.yes(&outputs)).collect()).collect())
+                let questions: Vec<_> = others.map(ask).collect::<Result<_>>()?;
+                let outputs = self.score(&sheet)?;
+                Ok(questions.iter().map(|question| question.yes(&outputs)).collect())
+            };
+            service.slots.par_iter().map(row).collect()
         })
     }
 
     fn relate(&self, frame: &Frame<'_>, evidence: &mut Evidence) -> Result<()> {
         for candidate in &frame.candidates {
             let relations = self.relations(frame.service, candidate.service)?;
-            let other = candidate.service.slots.iter().position(|s| s.name == candidate.slot.name);
             for (slot, related) in evidence.slots.iter_mut().zip(relations.iter()) {
-                slot.related.push(other.and_then(|i| related.get(i).copied()).unwrap_or(0.0));
+                slot.related.push(related.get(candidate.position).copied().unwrap_or(0.0));
             }
         }
         Ok(())
     }
 
-    /// Reads as many of the first frames as fill a sheet.
-    fn read_some(&self, frames: &[Frame<'_>]) -> Result<Vec<Evidence>> {
-        let (system, lexicon) = (self.config.system, &self.lexicon);
-        let (mut sheet, mut all) = (Sheet::default(), Vec::new());
-        for frame in frames {
-            let mut windows = Vec::new();
-            for passage in Prompt::passages(system, lexicon, frame)? {
-                let withhold_intent = self.config.never_sees_intent;
-                let prompt = Prompt {
-                    system,
-                    lexicon,
-                    frame,
-                    wording: frame.service,
-                    passage: &passage,
-                    withhold_intent,
-                };
-                windows.push((prompt.ask(&mut sheet, &mut |_| true)?, passage));
-            }
-            all.push((frame, windows));
+    /// Reads as many of the first windows as fill a sheet.
+    fn read_some(&self, windows: &[(&Frame<'_>, &Passage)]) -> Result<Vec<Evidence>> {
+        let (system, withhold_intent) = (self.config.system, self.config.never_sees_intent);
+        let (lexicon, mut sheet, mut all) = (&self.lexicon, Sheet::default(), Vec::new());
+        for &(frame, passage) in windows {
+            let prompt =
+                Prompt { system, lexicon, frame, wording: frame.service, passage, withhold_intent };
+            all.push(prompt.ask(&mut sheet, &mut |_| true)?);
             if sheet.asked >= SHEET_ROWS {
                 break;
             }
         }
-        let (outputs, mut results) = (self.score(&sheet)?, Vec::new());
-        for (frame, windows) in all {
-            let service = frame.service;
-            let parts =
-                windows.iter().map(|(asked, passage)| asked.evidence(service, passage, &outputs));
-            let joined = parts.reduce(|earlier, later| join(service, earlier, later));
-            let mut evidence = joined.unwrap_or_else(|| Evidence::new(service));
-            evidence.relevance = relevance(frame, &evidence);
-            if system != System::Golomb {
-                self.relate(frame, &mut evidence)?;
-            }
-            results.push(evidence);
-        }
-        Ok(results)
+        let outputs = self.score(&sheet)?;
+        let all = all.iter().zip(windows);
+        Ok(all
+            .map(|(asked, (frame, passage))| asked.evidence(frame.service, passage, &outputs))
+            .collect())
     }
 }
 
@@ -119,10 +102,26 @@ fn relevance(frame: &Frame<'_>, evidence: &Evidence) -> f32 {
 
 impl NluBackend for Published {
     fn read(&self, frames: &[Frame<'_>]) -> Result<Vec<Evidence>> {
-        let mut evidence = Vec::new();
-        while evidence.len() < frames.len() {
-            evidence.extend(self.read_some(&frames[evidence.len()..])?);
+        let passages = |frame| Prompt::passages(self.config.system, &self.lexicon, frame);
+        let passages: Vec<Vec<Passage>> = frames.iter().map(passages).collect::<Result<_>>()?;
+        let frames = frames.iter().zip(&passages);
+        let windows: Vec<_> = frames
+            .clone()
+            .flat_map(|(frame, all)| all.iter().map(move |one| (frame, one)))
+            .collect();
+        let mut parts = Vec::new();
+        while parts.len() < windows.len() {
+            parts.extend(self.read_some(&windows[parts.len()..])?);
         }
-        Ok(evidence)
+        let mut parts = parts.into_iter();
+        let whole = |(frame, passages): (&Frame<'_>, &Vec<Passage>)| {
+            let mut evidence = joined(frame.service, parts.by_ref().take(passages.len()));
+            evidence.relevance = relevance(frame, &evidence);
+            if self.config.system != System::Golomb {
+                self.relate(frame, &mut evidence)?;
+            }
+            Ok(evidence)
+        };
+        frames.map(whole).collect()
     }
 }

@@ -59,8 +59,8 @@ pub(crate) struct Sheet {
     pub(super) sequences: Vec<(Row, Arc<Sequence>)>,
     known: HashMap<Arc<Sequence>, Row>,
     rows: usize,
-/// How many rows there would be if no pair were shared.
-pub asked: usize,
+    /// How many rows there would be if no pair were shared.
+    pub asked: usize,
 }
 
 impl Sheet {
@@ -77,7 +77,7 @@ impl Sheet {
         let lead = [&[lexicon.cls], first, &lexicon.between].concat();
         let pieces = [&lead, second, &[lexicon.sep]].concat();
         self.asked += pieces.len();
-let sequence = Arc::new(Sequence { encoder, pieces, second: lead.len() });
+        let sequence = Arc::new(Sequence { encoder, pieces, second: lead.len() });
         let cls = *self.known.entry(sequence).or_insert_with_key(|sequence| {
             let row = Row(self.rows);
             self.rows += sequence.pieces.len();

@@ -61,8 +61,10 @@ pub(super) fn ask(
         sheet.add(lexicon, task.encoder(system), [first, second])
     };
     let user = passage.user.ids();
-    let said = lexicon.ids(&acts(frame).to_lowercase(), SENTENCE_PIECES)?;
-    let exchange = [&said[..], &[lexicon.sep], &user].concat();
+    let said = lexicon.all_ids(&acts(frame).to_lowercase())?;
+    // The end of a long turn is what the user answers.
+    let said = &said[said.len().saturating_sub(SENTENCE_PIECES)..];
+    let exchange = [said, &[lexicon.sep], &user].concat();
 
     let mut asked = Asked::default();
     if keep(Pair::Intent) {

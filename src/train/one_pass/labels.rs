@@ -42,18 +42,17 @@ impl Truth<'_> {
         let (questions, frame) = (&self.questions, self.questions.frame);
         let (definition, layout) = questions.slot(slot);
         let Some(names) = &definition.members else { return Vec::new() };
-        let held = frame.state().value(&definition.name).map(Value::items).unwrap_or_default();
         let has_other_source = self.system_is_right(definition, label)
             || frame.candidates.iter().any(|candidate| label.accepts(candidate.text));
         let mut claims = Vec::new();
         for member in layout.members.iter().filter(|member| label.accepts(&names[member.index])) {
-            let is_new = !label.is_unchanged
-                && !held.iter().any(|item| item.text() == Some(&names[member.index]));
+            let is_new = !label.is_unchanged && !member.is_held;
+            let is_said = is_new && (!member.places.is_empty() || !has_other_source);
             let mut places = member.places.clone();
-            if places.is_empty() && is_new && !has_other_source {
+            if places.is_empty() && is_new {
                 places.push(0..questions.claims.len());
             }
-            let likeliest = (places.iter().cloned().flatten().filter(|_| is_new))
+            let likeliest = (places.iter().cloned().flatten().filter(|_| is_said))
                 .max_by(|&a, &b| questions.claims[a][slot].total_cmp(&questions.claims[b][slot]));
             claims.extend(likeliest.map(|piece| Claim {
                 slot,
@@ -182,9 +181,11 @@ impl Fit<'_> {
             None => f32::from(!spans.is_empty() && !label.values.is_empty()),
         };
         // Another service may happen to hold what the user says, or what the slot held before.
-        let carries = |candidate: &Candidate<'_>| {
-            is_new && label.spans.is_empty() && label.accepts(candidate.text)
-        };
+        let mut members = questions.slot(slot).1.members.iter();
+        let is_named =
+            !label.spans.is_empty() || members.any(|m| is_member(m.index) && !m.places.is_empty());
+        let carries =
+            |candidate: &Candidate<'_>| is_new && !is_named && label.accepts(candidate.text);
         let has_source = said > 0.0 || system_is_right || frame.candidates.iter().any(carries);
         let stays = label.is_unchanged || truth.lacks_sources && is_new && !has_source;
         let shares = self.partial(&questions.origin(slot), 1.0, |origin| match origin {

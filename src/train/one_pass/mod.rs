@@ -14,7 +14,7 @@ use super::shard::{Assignment, Objective, Shard};
 use crate::corpus::labels::TurnId;
 use crate::corpus::sgd::Exchange;
 use crate::model::one_pass::questions::Questions;
-use crate::model::one_pass::{Batch, Card, Network, TextId, Texts, Wording};
+use crate::model::one_pass::{Batch, Card, Network, Showing, TextId, Texts, Wording};
 use crate::model::ops::{matrix, take};
 use crate::model::passage::Passage;
 use crate::{DialogueState, Frame, Result, Schema, Service, SystemTurn};
@@ -117,14 +117,11 @@ impl<'a> Draft<'a> {
                 example.state.service_mut(&service).slots.remove(&slot);
                 example.lacks_sources = true;
             }
-            let withhold_intent = rng.f32() < options.intent_dropout;
-            self.batch.add(
-                lexicon,
-                (&self.texts, &card),
-                &example.frame(),
-                &example.passage,
-                withhold_intent,
-            )?;
+            let frame = example.frame();
+            let sources = augment::sources(source, &frame, rng);
+            let showing =
+                Showing { withhold_intent: rng.f32() < options.intent_dropout, sources: &sources };
+            self.batch.add(lexicon, (&self.texts, &card), &frame, &example.passage, showing)?;
             if let Some(intent) = example.opening_intent().filter(|_| rng.bool()) {
                 let utterance = self.texts.add_utterance(lexicon, &example.utterance)?;
                 self.openings.push(Opening { utterance, intent: card.intents[intent].text });

@@ -10,7 +10,7 @@ use crate::{Slot, Speaker};
 
 /// The most that a pair weighs, to make up for those like it that were left out. In full, a few
 /// rare mistakes would drown out the rest of a step.
-const HEAVIEST: f32 = 3.0;
+const HEAVIEST: f32 = 6.0;
 
 struct SlotLesson {
     is_requested: bool,
@@ -87,7 +87,7 @@ impl Lesson {
             _ if self.keeps_all => 1.0,
             Pair::Intent => by(false, self.is_new_intent, [0.5, 0.15]),
             Pair::Request { slot } => {
-                by(self.slots[slot].is_requested, any(|s| s.is_requested), [0.3, 0.02])
+                by(self.slots[slot].is_requested, any(|s| s.is_requested), [0.3, 0.04])
             }
             Pair::Status { slot } => {
                 let own = &self.slots[slot];
@@ -99,14 +99,14 @@ impl Lesson {
             }
             Pair::Value { slot, member } => {
                 let own = &self.slots[slot];
-                by(own.members.contains(&member), own.gate == Gate::Active, [0.4, 0.03])
+                by(own.members.contains(&member), own.gate == Gate::Active, [0.4, 0.06])
             }
             Pair::Tagging { slot } => {
                 let own = &self.slots[slot];
                 by(
                     !own.spans.is_empty(),
                     own.gate == Gate::Active || any(|s| !s.spans.is_empty()),
-                    [0.35, 0.05],
+                    [0.35, 0.1],
                 )
             }
             Pair::Question { slot } => {
@@ -117,8 +117,9 @@ impl Lesson {
     }
 
     pub fn fit(&self, asked: &Asked, fit: &mut Fit<'_>) {
+        let weight = if self.is_golomb { 1.0 } else { self.chance(Pair::Intent).recip() };
         for question in &asked.intents {
-            fit.ask(question, 1.0 / asked.intents.len() as f32, |intent| intent == self.intent);
+            fit.ask(question, weight / asked.intents.len() as f32, |intent| intent == self.intent);
         }
         for (slot, (own, asked)) in self.slots.iter().zip(&asked.slots).enumerate() {
             let weight = |pair| {

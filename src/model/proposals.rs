@@ -1,10 +1,10 @@
-//! From scores for where a value starts and ends to the best few spans.
+//! The best few values that a slot's scores propose.
 
 use std::ops::Range;
 
 use super::logit::Question;
 use super::passage::{Passage, Spot};
-use crate::Proposal;
+use crate::{Proposal, Reading, Speaker};
 
 /// How many values are proposed for a slot.
 const BEST: usize = 4;
@@ -59,4 +59,8 @@ pub(crate) fn best(mut proposals: Vec<Proposal>) -> Vec<Proposal> {
     proposals.sort_by(|a, b| b.probability.total_cmp(&a.probability));
     proposals.truncate(BEST);
     proposals
+}
+
+pub(crate) fn member(speaker: Speaker, index: usize, probability: f32) -> Proposal {
+    Proposal { reading: Reading::Member { speaker, index }, probability }
 }
