@@ -96,7 +96,8 @@
 //! # Replace a part
 //!
 //! A turn goes from the [`Tracker`] to an [`NluBackend`], which returns probabilities, and then to a
-//! [`StatePolicy`], which decides what changes. Both are traits that you can implement.
+//! [`StatePolicy`], which decides what changes. Both are traits that you can implement. An
+//! [`Ensemble`] averages several backends.
 //!
 //! # Features
 //!

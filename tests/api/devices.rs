@@ -40,6 +40,14 @@ fn each_device_agrees_with_the_cpu_or_says_that_it_is_not_built() {
     }
 }
 
+/// `.ci/run` also runs this on emulated CPUs, so it is kept short.
+#[test]
+fn a_first_turn_is_right_on_this_cpu() {
+    let mut tracker = Tracker::new(model(), evening());
+    tracker.observe_turn(Turn::new("Will it rain in Oslo on Friday?").pinned(["weather"])).unwrap();
+    assert_eq!(values(&tracker, "weather"), "city=Oslo; date=Friday");
+}
+
 #[test]
 fn threads_and_batches_do_not_change_a_bit() {
     let texts = ["A table for two tonight", "Is it sunny in Lagos?", "taxi to the pier", "hello"];

@@ -19,6 +19,7 @@ enum Preset {
 }
 
 #[derive(Args)]
+#[command(args_override_self = true)]
 pub struct Train {
     /// Folders of labelled dialogues, each as FOLDER or FOLDER=WEIGHT
     #[arg(required = true)]

@@ -9,7 +9,7 @@ use super::lexical::CUES;
 use crate::Result;
 use crate::model::bert::{BERT, Bert, BertConfig, Place};
 use crate::model::lexicon::Lexicon;
-use crate::model::ops::{Linear, Plan, View, matrix, take};
+use crate::model::ops::{BUCKET, Linear, Plan, View, matrix, take};
 use crate::model::params::Params;
 
 /// The scores that each row gets alone. Their order is part of the model file's format.
@@ -109,7 +109,7 @@ impl Memory {
 pub(crate) struct Scores {
     /// The most slots in a frame of the batch.
     slots: usize,
-    /// The most rows in one.
+    /// The most rows in one, rounded up.
     longest: usize,
     /// The rows in the batch.
     rows: usize,
@@ -199,7 +199,7 @@ impl Network {
         let most = |count: fn(&Layout) -> usize| layouts.iter().map(count).fold(1, usize::max);
         let scores = Scores {
             slots: most(|l| l.slots.len()),
-            longest: most(|l| l.rows.len()),
+            longest: most(|l| l.rows.len()).next_multiple_of(BUCKET),
             rows: places.len(),
         };
         let slots = layouts

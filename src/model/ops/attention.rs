@@ -7,7 +7,7 @@ use std::sync::Arc;
 use burn::tensor::{Tensor, activation};
 
 use super::plan::{HIDDEN, LANES, Plan};
-use super::{fused, matrix, take};
+use super::{BUCKET, fused, matrix, take};
 
 /// Attends each row of `qkv`, `[rows, 3 × width]`, to what `plan` lets it see. The last
 /// `2 × width` columns of `cached` are further keys and values. Returns `[rows, width]`.
@@ -27,8 +27,7 @@ pub(super) fn portable(qkv: Tensor<2>, cached: Tensor<2>, plan: &Plan, heads: us
     let [count, width] = [qkv.dims()[0], qkv.dims()[1] / 3];
     let (tiles, size) = (plan.tiles.len(), width / heads);
     let longest = plan.tiles.iter().map(|tile| tile.own.len() + tile.cached.len()).max();
-    // Whole tiles of keys, so that a GPU meets few shapes.
-    let keys = longest.unwrap_or(1).next_multiple_of(LANES);
+    let keys = longest.unwrap_or(1).next_multiple_of(BUCKET);
 
     let mut query_rows = vec![0; tiles * LANES];
     let mut key_rows = vec![0; tiles * keys];

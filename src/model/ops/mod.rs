@@ -25,6 +25,10 @@ pub(crate) use plan::{Plan, View};
 
 use crate::{Error, Result};
 
+/// Lengths that vary with the input are rounded up to this where they are a tensor's last
+/// dimension. wgpu compiles a kernel anew for each way that such a length divides.
+pub(crate) const BUCKET: usize = 32;
+
 /// A matrix of `columns` columns on a device.
 pub(crate) fn matrix(values: Vec<f32>, columns: usize, device: &Device) -> Tensor<2> {
     let shape = [values.len() / columns, columns];
