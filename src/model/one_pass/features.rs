@@ -117,6 +117,12 @@ pub(super) enum Feature {
     InMember,
     InHeldValue,
     InSystemValue,
+    // A piece that denies; a piece, member or slot that is denied; and a turn that holds either.
+    Denial,
+    Denied,
+    TurnDenies,
+    OpensWithYes,
+    OpensWithNo,
 }
 
 use Feature as F;

@@ -107,6 +107,8 @@ pub(crate) struct MemberLayout {
     pub places: Vec<Range<usize>>,
     /// Whether it is the slot's value, or in its list.
     pub is_held: bool,
+    /// What a boolean's member means.
+    pub truth: Option<bool>,
 }
 
 impl Batch {
@@ -287,6 +289,10 @@ impl Batch {
                     .quoted(reader.facts.member(slot, text), words)
                     .with(F::NamedByUser, !places.is_empty())
                     .with(F::NamedBySystem, is_named_by_system)
+                    .with(
+                        F::Denied,
+                        places.last().is_some_and(|place| reader.is_denied(place.start)),
+                    )
             };
             let row = if let Some(names) = &slot.members {
                 let member = &shown.members[index];
@@ -305,7 +311,8 @@ impl Batch {
                     (lexicon.ids(&text, BAG_PIECES)?, facts(&text, &normalized(&text)));
                 self.push(lexicon, &pieces, Place::default(), row, Extra::None)
             };
-            Ok(MemberLayout { index, row, places: places.clone(), is_held })
+            let truth = shown.members.get(index).and_then(|member| member.truth);
+            Ok(MemberLayout { index, row, places: places.clone(), is_held, truth })
         };
         rows.iter().map(push).collect()
     }

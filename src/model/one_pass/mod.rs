@@ -11,6 +11,7 @@ mod features;
 mod layout;
 mod lexical;
 mod network;
+mod polarity;
 pub(crate) mod questions;
 mod reader;
 mod router;

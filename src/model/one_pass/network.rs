@@ -45,10 +45,12 @@ pub(crate) enum Unary {
     Cues,
     /// How much a piece trusts its likeness to a slot's members.
     Resembling = Self::Cues as isize + ((PAIR - 1) * CUES) as isize,
+    /// A boolean slot's score for true against false, and a piece's for making it so.
+    Affirmed,
 }
 
 pub(crate) const UNARY: usize = 48;
-const _: () = assert!((Unary::Resembling as usize) < UNARY);
+const _: () = assert!((Unary::Affirmed as usize) < UNARY);
 
 /// The scores that a slot gives to each row. Their order is part of the model file's format.
 #[derive(Clone, Copy)]

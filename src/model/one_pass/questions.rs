@@ -194,7 +194,23 @@ impl<'a> Questions<'a> {
     /// Which member was said, if one was.
     pub fn member(&self, slot: usize) -> Question<usize> {
         let members = self.slot(slot).1.members.iter();
-        Question(members.map(|member| (member.index, self.picked(slot, member))).collect())
+        let answer = |member: &MemberLayout| {
+            let picked = self.picked(slot, member);
+            let signed =
+                |truth| picked.plus_all(&self.affirmed(slot), if truth { 0.5 } else { -0.5 });
+            (member.index, member.truth.map_or(picked, signed))
+        };
+        Question(members.map(answer).collect())
+    }
+
+    /// A boolean's log odds of being true, from its query and from the piece that it claims most.
+    fn affirmed(&self, slot: usize) -> Logit {
+        let own = self.alone(self.slot(slot).1.row, Unary::Affirmed);
+        let claims = self.claims.iter().map(|claims| claims[slot]).zip(self.layout.user.clone());
+        let best = claims.max_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(own, |(claim, row)| {
+            own.plus(self.scores.unary(row, Unary::Affirmed), claim.sqrt())
+        })
     }
 
     /// Which member the system's text gives, if any.

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::card::{Card, CardSlot, Item, Member, NAME_PIECES, SHOWN_MEMBERS};
 use super::features::{Facts, Feature as F, Features};
 use super::lexical::{Likeness, normalized, quotes};
+use super::polarity::{Mood, Polarity};
 use super::words::{Stem, Words, stems};
 use crate::model::lexicon::{Lexicon, PieceId};
 use crate::model::passage::Passage;
@@ -22,9 +23,10 @@ pub(super) struct Reader<'a> {
     pub system: Likeness<'a>,
     pub user_words: String,
     system_words: String,
+    polarity: Polarity,
     /// For each slot of the card, its members to show or, for a free-form list, its items.
     pub shown: Vec<Vec<Shown>>,
-    /// For each piece of the user's text, what it names.
+    /// For each piece of the user's text, what it names and whether it is denied.
     pub named: Vec<Features>,
 }
 
@@ -40,6 +42,12 @@ pub(super) struct Shown {
 
 impl<'a> Reader<'a> {
     pub fn new(lexicon: &'a Lexicon, card: &'a Card, facts: Facts<'a>, passage: &Passage) -> Self {
+        let polarity = Polarity::new(&passage.user);
+        let piece = |&mood: &Mood| {
+            Features::of(F::UserPiece)
+                .with(F::Denial, mood == Mood::Denial)
+                .with(F::Denied, mood == Mood::Denied)
+        };
         let mut reader = Self {
             lexicon,
             card,
@@ -49,7 +57,8 @@ impl<'a> Reader<'a> {
             user_words: normalized(&passage.user.text),
             system_words: normalized(&passage.system.text),
             shown: Vec::new(),
-            named: vec![Features::of(F::UserPiece); passage.user.pieces.len()],
+            named: polarity.moods.iter().map(piece).collect(),
+            polarity,
         };
         let words = [&passage.user, &passage.system].map(Words::new);
         for slot in &card.slots {
@@ -112,6 +121,13 @@ impl<'a> Reader<'a> {
             .at_least(F::DescriptionWordInUser, description.best)
             .at_least(F::NameInSystem, self.system.of(&item.name).mean)
             .at_least(F::DescriptionInSystem, self.system.of(&item.description).mean)
+            .with(F::TurnDenies, self.polarity.moods.contains(&Mood::Denial))
+            .with(F::OpensWithYes, self.polarity.opens_with_yes)
+            .with(F::OpensWithNo, self.polarity.opens_with_no)
+    }
+
+    pub fn is_denied(&self, piece: usize) -> bool {
+        self.polarity.moods[piece] == Mood::Denied
     }
 
     pub fn quoted(&self, row: Features, words: &str) -> Features {
@@ -127,6 +143,10 @@ impl<'a> Reader<'a> {
         let system_value = words(state.system_value(&slot.name).map(|(value, _)| value));
         let members = || shown.members.iter();
         let closest = members().map(|member| self.user.of(&member.pieces).mean).fold(0.0, f32::max);
+        let keywords = self.user.along(&shown.keywords).into_iter().enumerate();
+        let denied = keywords
+            .filter(|&(piece, _)| self.is_denied(piece))
+            .fold(0.0, |most, (_, x)| x.max(most));
         let is_number = |m: &String| m.parse::<f32>().is_ok();
         self.quoted(
             self.spelled(self.facts.slot(slot), &shown.item),
@@ -136,6 +156,7 @@ impl<'a> Reader<'a> {
         .with(F::Boolean, members().any(|member| member.truth.is_some()))
         .with(F::Numeric, slot.members.as_ref().is_some_and(|all| all.iter().all(is_number)))
         .at_least(F::MemberInUser, closest)
+        .at_least(F::Denied, denied)
         .with(F::NewMemberNamed, named().any(|member| !member.is_held))
         .with(F::HeldMemberNamed, named().any(|member| member.is_held))
         .with(F::NamedBySystem, rows.iter().any(|member| member.is_named_by_system))
