@@ -40,8 +40,7 @@ fn an_offer_in_plain_text_is_accepted_at_once_or_later() {
     let offer = "Shall I book Luigi's for 7 pm?";
     let mut later = tracker.clone();
     tracker.observe_turn(Turn::new("Yes").after(offer)).unwrap();
-    // The model does not yet take the time as well from a bare "yes": see the model card.
-    assert_eq!(tracker.state("restaurant").unwrap().text("name"), Some("Luigi's"));
+    assert_eq!(values(&tracker, "restaurant"), "guests=2; name=Luigi's; time=7 pm");
 
     later.observe_turn(Turn::new("What's their phone number?").after(offer)).unwrap();
     assert_eq!(values(&later, "restaurant"), "guests=2");
@@ -61,8 +60,10 @@ fn the_user_can_correct_waive_and_take_back_and_small_talk_changes_nothing() {
         )
         .unwrap();
     tracker.observe_turn("Actually, forget the time").unwrap();
-    // Small talk that holds a day, as "How are you today?" does, still fools the model.
-    assert!(tracker.observe_turn("You have been very helpful").unwrap().changes().is_empty());
+    assert_eq!(tracker.observe_turn("You have been very helpful").unwrap().changes(), []);
+    // Unpinned, this can open the weather service: see the model card.
+    let greeting = Turn::new("How are you today?").pinned(["restaurant"]);
+    assert_eq!(tracker.observe_turn(greeting).unwrap().changes(), []);
     assert_eq!(values(&tracker, "restaurant"), "date=dontcare; guests=5; name=The Kiln");
     assert_eq!(tracker.state("restaurant").unwrap().intent(), Some("book_table"));
 }
@@ -127,9 +128,13 @@ fn lists_grow_and_shrink() {
     tracker.observe_turn("A salad with olives and feta for Maria and Tom").unwrap();
     assert_eq!(values(&tracker, "salad_bar"), "diners=Maria, Tom; toppings=olives, feta");
     tracker.observe_turn("Add walnuts too").unwrap();
-    // Many other ways to drop an item still fail: see the model card.
-    tracker.observe_turn("No olives after all").unwrap();
-    assert_eq!(values(&tracker, "salad_bar"), "diners=Maria, Tom; toppings=feta, walnuts");
+    assert_eq!(tracker.observe_turn("I love olives").unwrap().changes(), []);
+    for removal in ["Take the olives off", "Remove the olives", "No olives after all"] {
+        let mut tracker = tracker.clone();
+        tracker.observe_turn(removal).unwrap();
+        let left = "diners=Maria, Tom; toppings=feta, walnuts";
+        assert_eq!(values(&tracker, "salad_bar"), left, "{removal}");
+    }
 }
 
 #[test]
@@ -139,6 +144,23 @@ fn a_value_at_the_end_of_two_thousand_words_is_found() {
     let mut tracker = tracker();
     tracker.observe_turn(&text).unwrap();
     assert_eq!(values(&tracker, "taxi"), "destination=48 Harbour Road");
+}
+
+#[test]
+fn the_end_of_a_long_description_is_read() {
+    let preamble =
+        "This field is kept with the record and shown to staff when they open it. ".repeat(12);
+    let slot = |name, fact| Slot::text(name, format!("{preamble}It holds the {fact} of the dog."));
+    for [breed, colour] in [["f1", "f2"], ["f2", "f1"]] {
+        let mut tracker = single(
+            Service::new("pets", "Register a pet")
+                .with_slot(slot(breed, "breed"))
+                .with_slot(slot(colour, "colour"))
+                .with_intent(Intent::new("register", "Register a pet").requires(["f1", "f2"])),
+        );
+        tracker.observe_turn("Register a dog of breed beagle").unwrap();
+        assert_eq!(values(&tracker, "pets"), format!("{breed}=beagle"));
+    }
 }
 
 #[test]

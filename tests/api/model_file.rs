@@ -1,5 +1,6 @@
 //! Loading model files, sound and damaged.
 
+use sppd_dst::corpus::{Corpus, Matching, PredictOptions};
 use sppd_dst::*;
 
 use crate::properties::seeds;
@@ -7,20 +8,26 @@ use crate::support::{assert_fails, evening, folder, repository, values};
 
 /// A tiny model that has learned `tests/fixtures/evening`. It was written by the release that
 /// introduced its format, and never changes.
-fn format_1() -> Vec<u8> {
-    std::fs::read(repository("tests/fixtures/model-1.sppd")).unwrap()
+fn format(version: u32) -> Vec<u8> {
+    std::fs::read(repository(&format!("tests/fixtures/model-{version}.sppd"))).unwrap()
 }
 
 #[test]
-fn format_1_opens_and_tracks() {
-    let mut tracker = Tracker::new(Model::from_bytes(&format_1()).unwrap(), evening());
-    tracker.observe_turn("weather in Oslo").unwrap();
-    assert_eq!(values(&tracker, "weather"), "city=Oslo");
+fn every_format_opens_and_tracks_what_it_learned() {
+    let corpus = Corpus::open(repository("tests/fixtures/evening")).unwrap();
+    for version in [1, 2] {
+        let mut tracker = Tracker::new(Model::from_bytes(&format(version)).unwrap(), evening());
+        let predictions = corpus.predict(&tracker, PredictOptions::default(), |_| {}).unwrap();
+        let metrics = corpus.score(&predictions, None, Matching::Exact).unwrap().all;
+        assert_eq!([metrics.intent, metrics.joint_goal], [100.0; 2], "format {version}");
+        tracker.observe_turn("weather in Oslo").unwrap();
+        assert_eq!(values(&tracker, "weather"), "city=Oslo");
+    }
 }
 
 #[test]
 fn damage_is_named() {
-    let sound = format_1();
+    let sound = format(1);
     let changed = |at: usize| {
         let mut bytes = sound.clone();
         bytes[at] ^= 64;
@@ -39,7 +46,7 @@ fn damage_is_named() {
 /// The checksum is made to match, so that the damage reaches what lies behind it.
 #[test]
 fn any_damage_is_refused_or_harmless() {
-    let (sound, schema, mut refused) = (format_1(), evening(), 0);
+    let (sound, schema, mut refused) = (format(1), evening(), 0);
     let is_text = |window: &[u8]| window.iter().all(|byte| (32..127).contains(byte));
     let text: Vec<usize> =
         (16..sound.len() - 12).filter(|&at| is_text(&sound[at..at + 12])).collect();
