@@ -181,8 +181,8 @@ mod tests {
             .unwrap()
             .forward(matrix(words, lexicon.width(), &device), &places, plan, &[])
             .hidden;
-        // References hold about 96 elements of a token.
-        let stride = (lexicon.width() / 96).max(4);
+        // References hold only some elements.
+        let stride = if lexicon.width() > 512 { 8 } else { 4 };
         let found: Vec<f32> = floats(hidden).unwrap().into_iter().step_by(stride).collect();
         let expected: Vec<f32> = expected.into_values().flatten().collect();
         assert_eq!(found.len(), expected.len());

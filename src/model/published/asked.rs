@@ -35,6 +35,7 @@ impl Gate {
 /// A part of a frame's input that training may leave out. Slots and members are named by their
 /// positions in the service.
 #[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "train"), expect(dead_code))]
 pub(crate) enum Pair {
     Intent,
     Request {
