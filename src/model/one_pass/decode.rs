@@ -16,19 +16,18 @@ const BYSTANDERS: f32 = 6.0;
 pub(super) struct Decoder<'a> {
     questions: Questions<'a>,
     passage: &'a Passage,
-    outputs: &'a [f32],
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(questions: Questions<'a>, passage: &'a Passage) -> Self {
-        Self { outputs: questions.outputs, questions, passage }
+        Self { questions, passage }
     }
 
     /// The evidence for the service. Slots that are not on the card say nothing.
     pub fn evidence(&self) -> Evidence {
         let mut evidence = Evidence::new(self.questions.frame.service);
         evidence.relevance = self.relevance();
-        for (intent, probability) in self.questions.intent().answers(self.outputs) {
+        for (intent, probability) in self.questions.intent().answers(self.questions.outputs) {
             intent.into_iter().for_each(|intent| evidence.intents[intent] = probability);
         }
         for (slot, layout) in self.questions.layout.slots.iter().enumerate() {
@@ -38,7 +37,8 @@ impl<'a> Decoder<'a> {
     }
 
     fn relevance(&self) -> f32 {
-        let (frame, learned) = (self.questions.frame, self.questions.relevance().yes(self.outputs));
+        let (frame, learned) =
+            (self.questions.frame, self.questions.relevance().yes(self.questions.outputs));
         let in_focus = frame.dialogue.focus().contains(&frame.service.name);
         learned / (learned + (1.0 - learned) * if in_focus { 1.0 } else { BYSTANDERS })
     }
@@ -48,7 +48,7 @@ impl<'a> Decoder<'a> {
         let mut status = Status { unchanged: 0.0, ..Status::default() };
         let mut sources = Sources { system: 0.0, carried: vec![0.0; frame.candidates.len()] };
         let mut said = 0.0;
-        for (origin, probability) in self.questions.origin(slot).answers(self.outputs) {
+        for (origin, probability) in self.questions.origin(slot).answers(self.questions.outputs) {
             *match origin {
                 Origin::Unchanged => &mut status.unchanged,
                 Origin::DontCare => &mut status.dontcare,
@@ -60,7 +60,7 @@ impl<'a> Decoder<'a> {
         }
         status.active = said + sources.system + sources.carried.iter().sum::<f32>();
         let mut evidence = SlotEvidence {
-            requested: self.questions.requested(slot).yes(self.outputs),
+            requested: self.questions.requested(slot).yes(self.questions.outputs),
             related: sources.carried.iter().map(|p| p / status.active.max(1e-9)).collect(),
             mention: if frame.system.acts.is_empty() { self.mention(slot) } else { None },
             sources: Some(sources),
@@ -73,7 +73,7 @@ impl<'a> Decoder<'a> {
         } else if said > 1e-3 {
             evidence.values = match definition.members {
                 Some(_) => self.members(slot),
-                None => spans(&self.questions.span(slot), self.passage, self.outputs),
+                None => spans(&self.questions.span(slot), self.passage, self.questions.outputs),
             };
             evidence.values.iter_mut().for_each(|proposal| proposal.probability *= said);
         }
@@ -81,7 +81,7 @@ impl<'a> Decoder<'a> {
     }
 
     fn members(&self, slot: usize) -> Vec<Proposal> {
-        let answers = self.questions.member(slot).answers(self.outputs).into_iter();
+        let answers = self.questions.member(slot).answers(self.questions.outputs).into_iter();
         best(
             answers.map(|(index, probability)| member(Speaker::User, index, probability)).collect(),
         )
@@ -92,11 +92,14 @@ impl<'a> Decoder<'a> {
             return None;
         }
         if self.questions.slot(slot).0.members.is_some() {
-            let answers = self.questions.mentioned_member(slot).answers(self.outputs).into_iter();
+            let answers =
+                self.questions.mentioned_member(slot).answers(self.questions.outputs).into_iter();
             let (index, probability) = answers.max_by(|a, b| a.1.total_cmp(&b.1))?;
             return Some(member(Speaker::System, index?, probability));
         }
-        likely_spans(&self.questions.mention(slot), self.passage, self.outputs).into_iter().next()
+        likely_spans(&self.questions.mention(slot), self.passage, self.questions.outputs)
+            .into_iter()
+            .next()
     }
 
     fn list(&self, slot: usize, evidence: &mut SlotEvidence) {
@@ -111,7 +114,7 @@ impl<'a> Decoder<'a> {
         let members = &self.questions.slot(slot).1.members;
         evidence.kept = vec![1.0; held.len()];
         for (index, question) in self.questions.listed(slot) {
-            let probability = question.yes(self.outputs);
+            let probability = question.yes(self.questions.outputs);
             let position = match &definition.members {
                 Some(members) => held.iter().position(|item| item.text() == Some(&members[index])),
                 None => Some(index),

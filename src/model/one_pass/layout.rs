@@ -35,7 +35,7 @@ pub(super) enum Extra {
 }
 
 /// How training varies a frame.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub(crate) struct Showing<'a> {
     pub withhold_intent: bool,
     /// For each candidate, its service in other words. If empty, they keep their own.

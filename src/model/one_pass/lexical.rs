@@ -84,7 +84,6 @@ impl Vocabulary {
     pub fn compare(&self, lexicon: &Lexicon, text: &[Piece]) -> Likeness<'_> {
         let mut directions = Vec::new();
         text.iter().for_each(|piece| lexicon.push_direction(&[piece.id], &mut directions));
-        let mut best = vec![0.0f32; self.weights.len()];
         let mut by_piece = vec![[0.0f32; ROLES]; text.len()];
         let mut close = vec![Vec::new(); self.weights.len()];
         vectorized(
@@ -96,7 +95,6 @@ impl Vocabulary {
                     {
                         let closeness = closeness(dot(known, said));
                         if closeness > 0.0 {
-                            best[i] = best[i].max(closeness);
                             close[i].push(Close { piece, closeness });
                             for role in (0..ROLES).filter(|&role| self.roles[i][role]) {
                                 by_role[role] = by_role[role].max(closeness * self.weights[i]);
@@ -106,7 +104,7 @@ impl Vocabulary {
                 }
             },
         );
-        Likeness { vocabulary: self, best, close, by_piece }
+        Likeness { vocabulary: self, close, by_piece }
     }
 }
 
@@ -125,8 +123,6 @@ struct Close {
 /// How close a card's pieces are to a text's, from 0 to 1.
 pub(super) struct Likeness<'a> {
     vocabulary: &'a Vocabulary,
-    /// For each piece of the card, the closest in the text.
-    best: Vec<f32>,
     /// For each piece of the card, those in the text that are close at all.
     close: Vec<Vec<Close>>,
     /// For each piece of the text, the closest of each [`Role`].
@@ -168,8 +164,9 @@ impl Likeness<'_> {
         let (mut found, mut total) = (Match::default(), 1e-6);
         for &position in ids.iter().filter_map(|id| self.vocabulary.positions.get(id)) {
             let weight = self.vocabulary.weights[position];
-            found.mean += weight * self.best[position];
-            found.best = found.best.max(weight * self.best[position]);
+            let closest = self.close[position].iter().fold(0.0, |most, c| c.closeness.max(most));
+            found.mean += weight * closest;
+            found.best = found.best.max(weight * closest);
             total += weight;
         }
         Match { mean: found.mean / total, ..found }
