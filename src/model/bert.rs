@@ -5,7 +5,7 @@ use std::sync::Arc;
 use burn::tensor::Tensor;
 use serde::{Deserialize, Serialize};
 
-use super::ops::{Linear, Norm, Plan, attention, gelu, take};
+use super::ops::{Bands, Linear, Norm, Plan, attention, gelu, take};
 use super::params::Params;
 use crate::{Error, Result};
 
@@ -119,16 +119,18 @@ impl Bert {
         let plan = Arc::new(plan);
         let placed = take(self.positions.clone(), places.iter().map(|place| place.position))
             + take(self.segments.clone(), places.iter().map(|place| place.segment));
-        let mut x = self.norm.of_sum(words, placed);
+        let mut x = Bands::new(words).zip(&placed, |words, placed| self.norm.of_sum(words, placed));
         let mut all_qkv = Vec::with_capacity(self.layers.len());
         for (index, layer) in self.layers.iter().enumerate() {
-            let qkv = layer.qkv.forward(x.clone());
+            let qkv = x.map(|x| layer.qkv.forward(x)).join();
             let mixed = attention(qkv.clone(), cached.get(index), &plan, self.heads);
-            x = layer.attended_norm.of_sum(layer.attended.forward(mixed), x);
-            let inner = gelu(layer.expand.forward(x.clone()));
-            x = layer.output_norm.of_sum(layer.contract.forward(inner), x);
+            x = x.zip(&mixed, |x, mixed| {
+                let x = layer.attended_norm.of_sum(layer.attended.forward(mixed), x);
+                let inner = gelu(layer.expand.forward(x.clone()));
+                layer.output_norm.of_sum(layer.contract.forward(inner), x)
+            });
             all_qkv.push(qkv);
         }
-        Encoded { hidden: x, qkv: all_qkv }
+        Encoded { hidden: x.join(), qkv: all_qkv }
     }
 }

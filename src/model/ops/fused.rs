@@ -21,14 +21,6 @@ impl<'a> Rows<'a> {
     pub fn row(&self, index: usize) -> &'a [f32] {
         &self.values[index * self.width..][..self.width]
     }
-
-    /// How many rows to give one task, so that threads share them evenly and a task's rows stay
-    /// in cache. Fewer than 16 would not repay reading a layer's weights.
-    pub fn per_task(&self) -> usize {
-        let threads = rayon::current_num_threads();
-        let tasks = self.count().div_ceil(128).next_multiple_of(threads);
-        self.count().div_ceil(tasks.max(1)).max(16)
-    }
 }
 
 /// An operation on `N` matrices whose result has as many rows as the first.
@@ -52,6 +44,11 @@ pub(super) fn run<const N: usize>(
     let inputs = every(inputs.map(|x| x.clone().try_into_primitive::<Flex>().ok()))?;
     let output = forward(kernel, &inputs.map(|x| x.to_contiguous()));
     Some(Tensor::from_primitive::<Flex>(output))
+}
+
+/// Whether `x` is on the flex device, and keeps no gradient.
+pub(super) fn is_plain(x: &Tensor<2>) -> bool {
+    x.clone().try_into_primitive::<Flex>().is_ok()
 }
 
 fn every<T, const N: usize>(items: [Option<T>; N]) -> Option<[T; N]> {

@@ -1,7 +1,7 @@
 //! The exact GELU activation.
 
 use burn::tensor::{Tensor, activation};
-use rayon::prelude::*;
+
 use rten_simd::SimdUnaryOp;
 
 use super::fused::{self, Kernel, Rows};
@@ -15,9 +15,11 @@ struct Gelu;
 
 impl Kernel<1> for Gelu {
     fn forward(&self, [x]: [Rows<'_>; 1]) -> Vec<f32> {
-        let mut y = x.values.to_vec();
-        let tasks = y.par_chunks_mut(x.per_task() * x.width);
-        tasks.for_each(|y| rten_vecmath::Gelu {}.map_mut(y));
+        let mut y = Vec::with_capacity(x.values.len());
+        for (index, row) in x.values.chunks(x.width).enumerate() {
+            y.extend_from_slice(row);
+            rten_vecmath::Gelu {}.map_mut(&mut y[index * x.width..]);
+        }
         y
     }
 

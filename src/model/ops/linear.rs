@@ -4,12 +4,13 @@ use std::fmt;
 use std::sync::Arc;
 
 use burn::tensor::Tensor;
-use rayon::prelude::*;
+
 use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmUninitOptions, PackedBMatrix};
 use rten_simd::SimdOp;
 use rten_tensor::NdTensorView;
 use rten_vecmath::MinMax;
 
+use super::bands::MOST_ROWS;
 use super::fused::{self, Kernel, Rows, vectorized};
 use crate::model::matrix::{Quantized, low_byte_of_rounded};
 
@@ -58,14 +59,14 @@ impl Packed {
 
     /// Multiplies `x`, quantized row by row, so that no row's result depends on another.
     fn apply(&self, x: Rows<'_>, bias: &[f32]) -> Vec<f32> {
-        let (outputs, rows) = (self.scales.len(), x.per_task());
-        let mut y = vec![0.0; x.count() * outputs];
-        let tasks = y.par_chunks_mut(rows * outputs).zip(x.values.par_chunks(rows * x.width));
-        tasks.for_each(|(y, values)| self.apply_rows(Rows { values, ..x }, bias, y));
+        let mut y = Vec::with_capacity(x.count() * self.scales.len());
+        for values in x.values.chunks(MOST_ROWS * x.width) {
+            self.apply_rows(Rows { values, ..x }, bias, &mut y);
+        }
         y
     }
 
-    fn apply_rows(&self, x: Rows<'_>, bias: &[f32], y: &mut [f32]) {
+    fn apply_rows(&self, x: Rows<'_>, bias: &[f32], y: &mut Vec<f32>) {
         let mut bytes = vec![0u8; x.values.len()];
         let mut grids = Vec::with_capacity(x.count());
         for (row, bytes) in x.values.chunks(x.width).zip(bytes.chunks_mut(x.width)) {
@@ -83,25 +84,26 @@ impl Packed {
             );
             grids.push([step, zero]);
         }
-        let mut buffer = Vec::with_capacity(y.len());
-        let totals = Gemm::new()
+        let (gemm, size) = (Gemm::new(), x.count() * self.scales.len());
+        // Left to the product, the input would be packed again for each block of columns.
+        let input = gemm.prepack_a(NdTensorView::from_data([x.count(), x.width], &bytes[..]));
+        let mut buffer = Vec::with_capacity(size);
+        let totals = gemm
             .gemm_uninit(
-                &mut buffer.spare_capacity_mut()[..y.len()],
-                GemmInputA::Unpacked(NdTensorView::from_data([x.count(), x.width], &bytes[..])),
+                &mut buffer.spare_capacity_mut()[..size],
+                GemmInputA::Packed(&input),
                 GemmInputB::Packed(&self.matrix),
                 GemmUninitOptions::default(),
             )
             .expect("shapes are checked when a model loads");
-        let outputs = self.scales.len();
-        let (scales, sums, bias) = (&self.scales[..], &self.sums[..outputs], &bias[..outputs]);
         vectorized(
             #[inline(always)]
             || {
-                let rows = y.chunks_exact_mut(outputs).zip(totals.chunks_exact(outputs));
-                for ((y, totals), [step, zero]) in rows.zip(grids) {
-                    for i in 0..outputs {
-                        y[i] = (totals[i] as f32 - zero * sums[i]) * (step * scales[i]) + bias[i];
-                    }
+                for (totals, [step, zero]) in totals.chunks_exact(self.scales.len()).zip(grids) {
+                    let columns = totals.iter().zip(&self.sums).zip(self.scales.iter().zip(bias));
+                    y.extend(columns.map(move |((&total, sum), (scale, bias))| {
+                        (total as f32 - zero * sum) * (step * scale) + bias
+                    }));
                 }
             },
         );

@@ -4,6 +4,7 @@
 //! device a fused kernel takes its place, with its own gradient; `tests.rs` holds the two equal.
 
 mod attention;
+mod bands;
 mod fused;
 mod gelu;
 mod linear;
@@ -17,6 +18,7 @@ mod tests;
 use burn::tensor::{Device, Int, Tensor, TensorData};
 
 pub(crate) use attention::attention;
+pub(crate) use bands::Bands;
 pub(crate) use fused::vectorized;
 pub(crate) use gelu::gelu;
 pub(crate) use linear::{Linear, Packed, Products};

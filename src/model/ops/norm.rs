@@ -1,11 +1,11 @@
 //! Layer normalization of a sum.
 
 use burn::tensor::Tensor;
-use rayon::prelude::*;
+
 use rten_simd::SimdOp;
 use rten_vecmath::{Sum, SumSquareSub};
 
-use super::fused::{self, Kernel, Rows};
+use super::fused::{self, Kernel, Rows, vectorized};
 
 pub(crate) struct Norm {
     /// `[1, width]`
@@ -37,6 +37,7 @@ struct SumNorm {
 
 impl SumNorm {
     /// Writes the standardized sum to `out`, and returns the factor that scaled it.
+    #[inline(always)]
     fn standardize(&self, x: &[f32], skip: &[f32], out: &mut [f32]) -> f32 {
         out.iter_mut().zip(x.iter().zip(skip)).for_each(|(out, (x, skip))| *out = x + skip);
         let width = out.len() as f32;
@@ -51,13 +52,17 @@ impl SumNorm {
 impl Kernel<4> for SumNorm {
     fn forward(&self, [x, skip, gain, bias]: [Rows<'_>; 4]) -> Vec<f32> {
         let mut y = vec![0.0; x.values.len()];
-        let rows = y.par_chunks_mut(x.width).enumerate().with_min_len(x.per_task().max(128));
-        rows.for_each(|(row, y)| {
-            self.standardize(x.row(row), skip.row(row), y);
-            for (y, (gain, bias)) in y.iter_mut().zip(gain.values.iter().zip(bias.values)) {
-                *y = *y * gain + bias;
-            }
-        });
+        vectorized(
+            #[inline(always)]
+            || {
+                for (row, y) in y.chunks_mut(x.width).enumerate() {
+                    self.standardize(x.row(row), skip.row(row), y);
+                    for (y, (gain, bias)) in y.iter_mut().zip(gain.values.iter().zip(bias.values)) {
+                        *y = *y * gain + bias;
+                    }
+                }
+            },
+        );
         y
     }
 

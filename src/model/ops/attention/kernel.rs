@@ -1,6 +1,7 @@
 //! Attention on the CPU. A tile's rows are the lanes of each vector, so keys are read where they
 //! lie, and the softmax needs no sums across lanes.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use rayon::prelude::*;
@@ -19,6 +20,14 @@ const BLOCK: usize = 4;
 pub(super) struct Attention {
     pub plan: Arc<Plan>,
     pub heads: usize,
+}
+
+/// Some heads of a tile.
+struct Task<'a> {
+    tile: &'a Tile,
+    columns: Range<usize>,
+    /// Those columns of each of the tile's rows of the result.
+    out: Vec<&'a mut [f32]>,
 }
 
 /// One tile's keys, and room for one head's work on them.
@@ -68,8 +77,8 @@ impl<'a> Workspace<'a> {
 
     /// Writes `columns` to the rows of `out`, from column `at` on.
     #[inline(always)]
-    fn store(&self, out: &mut [f32], width: usize, at: usize) {
-        for (lane, row) in out.chunks_mut(width).take(LANES).enumerate() {
+    fn store<'b>(&self, out: impl Iterator<Item = &'b mut [f32]>, at: usize) {
+        for (lane, row) in out.take(LANES).enumerate() {
             for (out, column) in row[at..].iter_mut().zip(&self.columns) {
                 *out = column[lane];
             }
@@ -183,18 +192,27 @@ impl Kernel<2> for Attention {
         let width = qkv.width / 3;
         let size = width / self.heads;
         let mut y = vec![0.0; qkv.count() * width];
-        let mut rest = &mut y[..];
-        let mut cut = |tile: &Tile| rest.split_off_mut(..tile.rows.len() * width);
-        let tasks: Vec<_> = self.plan.tiles.iter().filter_map(|t| Some((t, cut(t)?))).collect();
-        tasks.into_par_iter().with_max_len(1).for_each(|(tile, y)| {
+        // A turn has few tiles, so their heads are shared out too.
+        let is_few = self.plan.tiles.len() < 8 * (rayon::current_num_threads() - 1);
+        let share = if is_few { self.heads.div_ceil(2) * size } else { width };
+        let (mut rows, mut tasks) = (y.chunks_mut(width), Vec::new());
+        for tile in &self.plan.tiles {
+            let mut parts: Vec<_> =
+                rows.by_ref().take(tile.rows.len()).map(|row| row.chunks_mut(share)).collect();
+            for first in (0..width).step_by(share) {
+                let out = parts.iter_mut().filter_map(Iterator::next).collect();
+                tasks.push(Task { tile, columns: first..width.min(first + share), out });
+            }
+        }
+        tasks.into_par_iter().with_max_len(1).for_each(|Task { tile, columns, mut out }| {
             let mut work = Workspace::new(tile, qkv, cached, size);
             vectorized(
                 #[inline(always)]
                 || {
-                    for at in (0..width).step_by(size) {
+                    for at in columns.clone().step_by(size) {
                         work.attend(at);
                         mix(&work.keys, width + at, &work.weights, &mut work.columns);
-                        work.store(y, width, at);
+                        work.store(out.iter_mut().map(|row| &mut **row), at - columns.start);
                     }
                 },
             );
@@ -234,7 +252,7 @@ impl Kernel<2> for Attention {
                         }
                         mix(&work.keys, at, &d_scores, &mut work.columns);
                         let rows = tile.rows.start * qkv.width..tile.rows.end * qkv.width;
-                        work.store(&mut results[0][rows], qkv.width, at);
+                        work.store(results[0][rows].chunks_mut(qkv.width), at);
 
                         blocks(qkv, tile, at, &mut queries);
                         blocks(dy, tile, at, &mut d_rows);
