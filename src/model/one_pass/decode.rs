@@ -1,5 +1,6 @@
 //! From the network's scores to [`Evidence`].
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use super::questions::{Origin, Questions, Rivals};
@@ -16,11 +17,13 @@ const BYSTANDERS: f32 = 6.0;
 pub(super) struct Decoder<'a> {
     questions: Questions<'a>,
     passage: &'a Passage,
+    /// Only list slots need them.
+    tags: OnceCell<Vec<Vec<f32>>>,
 }
 
 impl<'a> Decoder<'a> {
     pub fn new(questions: Questions<'a>, passage: &'a Passage) -> Self {
-        Self { questions, passage }
+        Self { questions, passage, tags: OnceCell::new() }
     }
 
     /// The evidence for the service. Slots that are not on the card say nothing.
@@ -132,7 +135,8 @@ impl<'a> Decoder<'a> {
             }
         }
         // Each run of whole words with this slot's tag is an item.
-        let (side, tags) = (&self.passage.user, self.questions.tag_probabilities(Rivals::FreeForm));
+        let tags = self.tags.get_or_init(|| self.questions.tag_probabilities(Rivals::FreeForm));
+        let side = &self.passage.user;
         let tag = |pieces: &Range<usize>| {
             tags[pieces.clone()].iter().map(|tags| tags[slot]).sum::<f32>() / pieces.len() as f32
         };
