@@ -13,7 +13,7 @@ use crate::error::InFile;
 use crate::{Error, ModelFault, Result, json};
 
 const MAGIC: &[u8; 8] = b"SPPD-DST";
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 const CONFIG: &str = "config";
 const TOKENIZER: &str = "tokenizer";
@@ -80,9 +80,7 @@ impl ModelFile {
             };
             weights.insert(name.to_owned(), matrix);
         }
-        if version == 1 {
-            super::migrate::from_format_1(&mut weights);
-        }
+        super::migrate::from_format(version, &mut weights);
         Ok(Self { config, tokenizer: get(TOKENIZER)?.data().to_vec(), weights })
     }
 

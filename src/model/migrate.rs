@@ -3,23 +3,32 @@
 use super::matrix::{Matrix, Weights};
 use super::one_pass::UNARY;
 
-/// How many features, and how many heads, format 1 used. It had room for more.
-const FEATURES_1: usize = 92;
-const UNARY_1: usize = 14;
+/// How many features and heads a format used. It had room for more.
+struct Used {
+    features: usize,
+    heads: usize,
+}
 
-/// Format 2 has more features and heads. Each only adds to a score, so with weights of zero it
-/// changes nothing until it is trained.
-pub(super) fn from_format_1(weights: &mut Weights) {
+/// Later formats have more features and heads. Each only adds to a score, so with weights of zero
+/// it changes nothing until it is trained.
+pub(super) fn from_format(version: u32, weights: &mut Weights) {
+    let Used { features, heads } = match version {
+        1 => Used { features: 92, heads: 14 },
+        2 => Used { features: 104, heads: UNARY },
+        _ => return,
+    };
     for (name, matrix) in weights {
         let [rows, columns] = matrix.shape;
         // A checkpoint's moments are named after their parameter, and have its shape.
         let is = |part: &str| name.starts_with(part);
         let (kept, shape) = if is("inputs.features.weight") {
-            ([rows, FEATURES_1], [rows, columns])
-        } else if is("heads.unary.weight") || is("heads.shortcut.weight") {
-            ([UNARY_1, columns], [UNARY, columns])
+            ([rows, features], [rows, columns])
+        } else if is("heads.shortcut.weight") {
+            ([heads, features], [UNARY, columns])
+        } else if is("heads.unary.weight") {
+            ([heads, columns], [UNARY, columns])
         } else if is("heads.unary.bias") || is("heads.shortcut.bias") {
-            ([rows, UNARY_1], [rows, UNARY])
+            ([rows, heads], [rows, UNARY])
         } else {
             continue;
         };

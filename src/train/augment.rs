@@ -8,7 +8,7 @@ use crate::corpus::sgd::Exchange;
 use crate::dialogue::occurrences;
 use crate::model::lexicon::Lexicon;
 use crate::model::passage::Passage;
-use crate::{Candidate, Frame, Service, SystemTurn};
+use crate::{Candidate, DialogueState, Frame, Service, SystemTurn};
 
 /// The most slots on a training card.
 const SLOTS: usize = 20;
@@ -88,6 +88,16 @@ pub(super) fn utterance(utterance: &str, rng: &mut Rng) -> String {
     let kept =
         if rng.f32() < 0.2 { utterance.trim_end_matches(['.', '!', '?']) } else { utterance };
     if rng.f32() < 0.15 { kept.to_ascii_lowercase() } else { kept.to_owned() }
+}
+
+/// Now and then, another intent in place of the one under way. A first turn often fits two, and a
+/// model that has only seen the right one before it never takes back a wrong guess.
+pub(super) fn mistake_intent(state: &mut DialogueState, service: &Service, rng: &mut Rng) {
+    let Some(right) = state.service(&service.name).intent() else { return };
+    let others: Vec<_> = service.intents.iter().filter(|intent| intent.name != right).collect();
+    if let Some(other) = rng.choice(others).filter(|_| rng.f32() < 0.12) {
+        state.service_mut(&service.name).intent = Some(other.name.clone());
+    }
 }
 
 /// Of a long turn, the window with the most values has the best claim to its labels.

@@ -158,8 +158,8 @@ fn paraphrases(data: &Data, schema: &Schema) -> Result<Vec<Schema>> {
 fn interest(frame: &Frame<'_>, exchange: &Exchange<'_>) -> f64 {
     let state = frame.state();
     let Some(gold) = exchange.frame(&frame.service.name) else {
-        let is_first_aside = exchange.user.frames.is_empty() && frame.dialogue.focus().is_empty();
-        return if is_first_aside || frame.dialogue.focus().contains(&frame.service.name) {
+        let is_aside = exchange.user.frames.is_empty();
+        return if is_aside || frame.dialogue.focus().contains(&frame.service.name) {
             0.4
         } else {
             0.1

@@ -15,7 +15,7 @@ fn format(version: u32) -> Vec<u8> {
 #[test]
 fn every_format_opens_and_tracks_what_it_learned() {
     let corpus = Corpus::open(repository("tests/fixtures/evening")).unwrap();
-    for version in [1, 2] {
+    for version in 1..=3 {
         let mut tracker = Tracker::new(Model::from_bytes(&format(version)).unwrap(), evening());
         let predictions = corpus.predict(&tracker, PredictOptions::default(), |_| {}).unwrap();
         let metrics = corpus.score(&predictions, None, Matching::Exact).unwrap().all;

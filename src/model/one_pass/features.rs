@@ -123,6 +123,12 @@ pub(super) enum Feature {
     TurnDenies,
     OpensWithYes,
     OpensWithNo,
+    // An intent that the dialogue fits less well than it fits another.
+    AskedIsNotRequired,
+    AskedIsNotTaken,
+    FilledIsNotTaken,
+    ResultsAreEarly,
+    CommitsSearch,
 }
 
 use Feature as F;
@@ -205,13 +211,40 @@ impl Facts<'_> {
         })
     }
 
-    pub fn intent(&self, intent: &Intent) -> Features {
-        let mut required = intent.parameters.iter().filter(|p| p.need == Need::Required);
-        self.turn(F::IntentQuery)
-            .with(F::Previous, self.is_previous(intent))
-            .with(F::Offered, self.is_offered(intent))
-            .with(F::Transactional, intent.is_transactional)
-            .with(F::RequiredFilled, required.all(|p| self.frame.state().value(&p.slot).is_some()))
+    /// For each of the service's intents.
+    pub fn intents(&self) -> Vec<Features> {
+        let (frame, state) = (self.frame, self.frame.state());
+        let is_complete = |intent: &Intent| {
+            let mut required = intent.parameters.iter().filter(|p| p.need == Need::Required);
+            required.all(|p| state.value(&p.slot).is_some())
+        };
+        let requests = || frame.acts().filter(|act| act.kind == ActKind::Request);
+        let asked = || requests().filter_map(|act| act.slot.as_deref());
+        let requires =
+            |i: &Intent, slot| i.parameter(slot).is_some_and(|p| p.need == Need::Required);
+        let has = |kinds: [ActKind; 2]| frame.acts().any(|act| kinds.contains(&act.kind));
+        let shows_results = has([ActKind::Offer, ActKind::InformCount]);
+        let commits = has([ActKind::Confirm, ActKind::NotifySuccess]);
+        let intents = &frame.service.intents;
+        let row = |intent: &Intent| {
+            self.turn(F::IntentQuery)
+                .with(F::Previous, self.is_previous(intent))
+                .with(F::Offered, self.is_offered(intent))
+                .with(F::Transactional, intent.is_transactional)
+                .with(F::RequiredFilled, is_complete(intent))
+        };
+        let mut rows: Vec<Features> = intents.iter().map(row).collect();
+        let mut mark = |misfit, fits: &dyn Fn(&Intent) -> bool| {
+            if intents.iter().any(fits) {
+                rows.iter_mut().zip(intents).for_each(|(row, i)| *row = row.with(misfit, !fits(i)));
+            }
+        };
+        mark(F::AskedIsNotRequired, &|i| asked().all(|slot| requires(i, slot)));
+        mark(F::AskedIsNotTaken, &|i| asked().all(|slot| i.parameter(slot).is_some()));
+        mark(F::FilledIsNotTaken, &|i| state.values().all(|(slot, _)| i.parameter(slot).is_some()));
+        mark(F::ResultsAreEarly, &|i| !shows_results || is_complete(i));
+        mark(F::CommitsSearch, &|i| !commits || i.is_transactional);
+        rows
     }
 
     pub fn slot(&self, slot: &Slot) -> Features {

@@ -152,8 +152,8 @@ impl Batch {
             &card.service,
             reader.spelled(reader.facts.turn(F::ServiceQuery), &card.service),
         );
-        for (intent, item) in frame.service.intents.iter().zip(&card.intents) {
-            self.push_query(&reader, item, reader.spelled(reader.facts.intent(intent), item));
+        for (row, item) in reader.facts.intents().into_iter().zip(&card.intents) {
+            self.push_query(&reader, item, reader.spelled(row, item));
         }
         let intents = service + 1..self.rows();
         for (shown, rows) in card.slots.iter().zip(&reader.shown) {

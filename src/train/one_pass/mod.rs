@@ -100,6 +100,7 @@ impl<'a> Draft<'a> {
                 augment::utterance(&exchange.user.utterance, rng),
             );
             state.hear(&system);
+            augment::mistake_intent(&mut state, &topic.service, rng);
             let windows = Passage::all(lexicon, &system, &utterance)?;
             let Some(mut passage) = augment::fullest(windows, &exchange) else { continue };
             augment::blur(&mut passage, lexicon, rng);
