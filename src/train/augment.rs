@@ -13,13 +13,14 @@ use crate::{Candidate, DialogueState, Frame, Service, SystemTurn};
 /// The most slots on a training card.
 const SLOTS: usize = 20;
 
-/// A service with names and descriptions drawn apart from its paraphrases, and some left blank.
+/// A service with names and descriptions drawn apart from its paraphrases. Some descriptions are
+/// left blank, and some names mean nothing, so that the model learns to go by either.
 pub(super) fn wording(topic: &Topic, rng: &mut Rng) -> Service {
     let mut service = Service::clone(&topic.service);
     let blank = if rng.f32() < 0.06 { 1.0 } else { 0.05 };
     let mut reword =
         |name: &mut String, description: &mut String, of: &dyn Fn(&Service) -> [&String; 2]| {
-            for (part, text) in [name, &mut *description].into_iter().enumerate() {
+            for (part, text) in [&mut *name, &mut *description].into_iter().enumerate() {
                 if rng.f32() < 0.65
                     && let Some(paraphrase) = rng.choice(&topic.paraphrases)
                 {
@@ -28,6 +29,8 @@ pub(super) fn wording(topic: &Topic, rng: &mut Rng) -> Service {
             }
             if rng.f32() < blank {
                 description.clear();
+            } else if description.contains(' ') && rng.f32() < 0.03 {
+                *name = (0..3).map(|_| rng.lowercase()).collect();
             }
         };
     reword(&mut service.name, &mut service.description, &|s| [&s.name, &s.description]);
