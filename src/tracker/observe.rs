@@ -77,7 +77,7 @@ fn read(batch: &mut [&mut Pending]) -> Result<()> {
         for pending in &mut *batch {
             pending.evidence.extend(evidence.by_ref().take(pending.unread.first.len()));
             pending.services.append(&mut pending.unread.first);
-            if !routing::is_settled(&pending.unread, &pending.relevances()) {
+            if !routing::is_settled(&pending.unread, &pending.evidence) {
                 pending.unread.first = std::mem::take(&mut pending.unread.reserve);
             }
         }
@@ -105,12 +105,8 @@ impl Pending {
         Frame::new(&self.tracker.schema, service, &self.turn.text, &self.turn.system, &self.state)
     }
 
-    fn relevances(&self) -> Vec<f32> {
-        self.evidence.iter().map(|evidence| evidence.relevance).collect()
-    }
-
     fn finish(mut self) -> Result<(DialogueState, Update)> {
-        let (chosen, confidence) = routing::choose(&self.turn.scope, &self.relevances());
+        let (chosen, confidence) = routing::choose(&self.turn.scope, &self.evidence);
         // The evidence counts candidates as the backend saw them, before the text is heard.
         let before = self.state.clone();
         for index in 0..self.services.len() {

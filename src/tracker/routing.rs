@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use crate::{DialogueState, Error, NluBackend, Result, Schema, Scope, Service, Turn};
+use crate::{DialogueState, Error, Evidence, NluBackend, Result, Schema, Scope, Service, Turn};
 
 /// The most services that a turn is read for, where the backend can rank them.
 const MOST_READ: usize = 3;
@@ -11,13 +11,15 @@ const MOST_READ: usize = 3;
 const FIRST_READ: usize = 2;
 /// A reply of up to this many words is ranked together with the system's text.
 const SHORT_REPLY: usize = 4;
-/// The relevance that the main service needs. It is low because a lost turn costs more than one
-/// that was read and changed nothing.
+/// The relevance that the main service needs. It is low because a lost value is costly.
 const MAIN: f32 = 0.05;
+/// The relevance that it needs if the turn touches none of its slots. Small talk would otherwise
+/// start or end an intent.
+const BARE: f32 = 0.3;
 /// The relevance that a second service needs. It is high because a wrong one fills slots that the
 /// user never meant.
 const SECOND: f32 = 0.8;
-/// The relevance at which a service is likely.
+/// The probability above which a thing is likely.
 const LIKELY: f32 = 0.5;
 
 /// The services to read a turn for, in order.
@@ -73,21 +75,28 @@ fn query(turn: &Turn) -> String {
 }
 
 /// Whether the services read so far make the reserve needless.
-pub(super) fn is_settled(shortlist: &Shortlist, relevances: &[f32]) -> bool {
-    shortlist.leads_with_current && relevances.first().is_some_and(|&current| current > LIKELY)
+pub(super) fn is_settled(shortlist: &Shortlist, evidence: &[Evidence]) -> bool {
+    shortlist.leads_with_current
+        && evidence.first().is_some_and(|current| current.relevance > LIKELY)
 }
 
 /// The positions of the services that a turn concerns, the main one first, and the probability
 /// that they are the right ones.
-pub(super) fn choose(scope: &Scope, relevances: &[f32]) -> (Vec<usize>, f32) {
-    let mut order: Vec<usize> = (0..relevances.len()).collect();
+pub(super) fn choose(scope: &Scope, evidence: &[Evidence]) -> (Vec<usize>, f32) {
+    let mut order: Vec<usize> = (0..evidence.len()).collect();
     if matches!(scope, Scope::Pinned(_)) {
         return (order, 1.0);
     }
-    order.sort_by(|&a, &b| relevances[b].total_cmp(&relevances[a]));
-    let passing = order.into_iter().zip([MAIN, SECOND]).filter(|&(i, bar)| relevances[i] > bar);
+    let relevance = |i: usize| evidence[i].relevance;
+    order.retain(|&i| relevance(i) > BARE || touches_a_slot(&evidence[i]));
+    order.sort_by(|&a, &b| relevance(b).total_cmp(&relevance(a)));
+    let passing = order.into_iter().zip([MAIN, SECOND]).filter(|&(i, bar)| relevance(i) > bar);
     let chosen: Vec<usize> = passing.map(|(i, _)| i).collect();
-    let agreement = |(i, &p): (usize, &f32)| if chosen.contains(&i) { p } else { 1.0 - p };
-    let confidence = relevances.iter().enumerate().map(agreement).product();
+    let agreement = |i| if chosen.contains(&i) { relevance(i) } else { 1.0 - relevance(i) };
+    let confidence = (0..evidence.len()).map(agreement).product();
     (chosen, confidence)
+}
+
+fn touches_a_slot(evidence: &Evidence) -> bool {
+    evidence.slots.iter().any(|slot| slot.status.unchanged < LIKELY || slot.requested > LIKELY)
 }

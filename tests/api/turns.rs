@@ -67,6 +67,29 @@ fn the_host_can_narrow_or_pin_the_services() {
     assert_eq!(services(&observe("@taxi; @weather; @restaurant".into())).len(), 2);
 }
 
+/// Gives every service that a turn names this relevance.
+struct Doubting(f32);
+
+impl NluBackend for Doubting {
+    fn read(&self, frames: &[Frame<'_>]) -> Result<Vec<Evidence>> {
+        let mut all = Notation.read(frames)?;
+        all.iter_mut()
+            .for_each(|evidence| evidence.relevance = evidence.relevance.round() * self.0);
+        Ok(all)
+    }
+}
+
+#[test]
+fn a_doubtful_service_counts_only_where_the_turn_touches_a_slot() {
+    let counts = |relevance, turn: &str| {
+        let update = Tracker::new(Doubting(relevance), evening()).observe_turn(turn).unwrap();
+        services(&update) == ["taxi"]
+    };
+    assert!(counts(0.9, "@taxi") && !counts(0.2, "@taxi"));
+    let ride = "@taxi; destination=the pier";
+    assert!(counts(0.2, ride) && !counts(0.01, ride));
+}
+
 struct Counting(AtomicUsize);
 
 impl NluBackend for Counting {
