@@ -61,9 +61,9 @@ fn the_user_can_correct_waive_and_take_back_and_small_talk_changes_nothing() {
         .unwrap();
     tracker.observe_turn("Actually, forget the time").unwrap();
     assert_eq!(tracker.observe_turn("You have been very helpful").unwrap().changes(), []);
-    // Unpinned, this can open the weather service: see the model card.
-    let greeting = Turn::new("How are you today?").pinned(["restaurant"]);
-    assert_eq!(tracker.observe_turn(greeting).unwrap().changes(), []);
+    let greeting = Turn::new("How are you today?");
+    assert_eq!(tracker.observe_turn(greeting.clone()).unwrap().changes(), []);
+    assert_eq!(tracker.observe_turn(greeting.pinned(["restaurant"])).unwrap().changes(), []);
     assert_eq!(values(&tracker, "restaurant"), "date=dontcare; guests=5; name=The Kiln");
     assert_eq!(tracker.state("restaurant").unwrap().intent(), Some("book_table"));
 }
@@ -172,13 +172,16 @@ fn an_enum_of_three_hundred_works() {
     let members = colours
         .iter()
         .flat_map(|colour| birds.split_whitespace().map(move |bird| format!("{colour} {bird}")));
-    let mut tracker = single(
+    let tracker = single(
         Service::new("bird_log", "Record bird sightings")
             .with_slot(Slot::choice("species", "The bird that was seen", members))
             .with_intent(Intent::new("log_sighting", "Record a sighting").requires(["species"])),
     );
-    tracker.observe_turn("Log a sighting of a pink ibis").unwrap();
-    assert_eq!(values(&tracker, "bird_log"), "species=pink ibis");
+    for (words, bird) in [("Log a sighting of a", "pink ibis"), ("I saw a", "golden eagle")] {
+        let mut tracker = tracker.new_dialogue();
+        tracker.observe_turn(format!("{words} {bird}")).unwrap();
+        assert_eq!(values(&tracker, "bird_log"), format!("species={bird}"));
+    }
 }
 
 #[test]
